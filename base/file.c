@@ -1,0 +1,40 @@
+#include "base/file.h"
+
+#include "base/units.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *file_read(Arena *arena, const char *path, size_t max_bytes, size_t *size_bytes, Error *error) {
+    FILE *file = fopen(path, "rbe");
+    char *buffer = file ? malloc(max_bytes + 1) : NULL;
+    size_t bytes = buffer ? fread(buffer, 1, max_bytes + 1, file) : 0;
+    char *text = NULL;
+    if (!buffer || ferror(file)) {
+        error_set(error, "%s: %s", path, strerror(errno));
+    } else if (bytes > max_bytes) {
+        error_set(error, "%s: the file is larger than the limit of %s", path,
+                  units_format_bytes(arena, (int64_t)max_bytes));
+    } else {
+        text = memcpy(arena_alloc(arena, bytes + 1, 1), buffer, bytes);
+    }
+    if (size_bytes) {
+        *size_bytes = bytes;
+    }
+    free(buffer);
+    if (file) {
+        fclose(file);
+    }
+    return text;
+}
+
+char *file_first_line(Arena *arena, const char *path) {
+    Error ignored;
+    char *text = file_read(arena, path, 1 << 16, NULL, &ignored);
+    if (text) {
+        text[strcspn(text, "\n")] = '\0';
+    }
+    return text;
+}

@@ -1,0 +1,13 @@
+/* Reads a whole file. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Returns the bytes with a NUL after them, and their number in `size_bytes` unless that is NULL.
+ * Returns NULL for a file that cannot be read or holds more than `max_bytes`; the message starts
+ * with the path. Works on pipes, and on sysfs files, which misstate their size. */
+char *file_read(Arena *arena, const char *path, size_t max_bytes, size_t *size_bytes, Error *error);
+
+/* The first line of a small file such as those in sysfs, or NULL if there is none. */
+char *file_first_line(Arena *arena, const char *path);

@@ -1,0 +1,119 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_WORD = 40 };
+
+bool text_equal(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+char *text_lower(Arena *arena, const char *text) {
+    char *copy = arena_text(arena, text);
+    for (char *c = copy; *c; c++) {
+        *c = (char)tolower((unsigned char)*c);
+    }
+    return copy;
+}
+
+char *text_printable(Arena *arena, const char *text) {
+    json_t *as_utf8 = json_string(text);
+    bool is_utf8 = as_utf8 != NULL;
+    json_decref(as_utf8);
+
+    char *copy = arena_text(arena, text);
+    for (unsigned char *c = (unsigned char *)copy; *c; c++) {
+        if (isspace(*c)) {
+            *c = ' ';
+        } else if (iscntrl(*c) || (*c >= 0x80 && !is_utf8)) {
+            *c = '?';
+        } else if (c[0] == 0xc2 && c[1] < 0xa0) { /* U+0080 to U+009F also start escape codes */
+            c[0] = c[1] = '?';
+        }
+    }
+    return copy;
+}
+
+size_t text_width(const char *text) {
+    size_t width = 0;
+    for (; *text; text++) {
+        width += ((unsigned char)*text & 0xc0) != 0x80;
+    }
+    return width;
+}
+
+char *text_append(Arena *arena, const char *list, const char *separator, const char *item) {
+    return list ? arena_printf(arena, "%s%s%s", list, separator, item) : arena_text(arena, item);
+}
+
+char *text_join(Arena *arena, const char *const *items, const char *separator) {
+    size_t bytes = 1;
+    for (size_t i = 0; items[i]; i++) {
+        bytes += strlen(items[i]) + strlen(separator);
+    }
+    char *joined = ARENA_NEW(arena, char, bytes);
+    char *end = joined;
+    for (size_t i = 0; items[i]; i++) {
+        end = stpcpy(stpcpy(end, i ? separator : ""), items[i]);
+    }
+    return joined;
+}
+
+int text_index(const char *word, const char *const *items) {
+    for (int i = 0; items[i]; i++) {
+        if (strcasecmp(word, items[i]) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b) {
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* Insertions, deletions, replacements and swaps of neighbours count one each. */
+static size_t edit_distance(const char *a, const char *b) {
+    size_t a_length = strnlen(a, LONGEST_WORD);
+    size_t b_length = strnlen(b, LONGEST_WORD);
+    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            size_t replaced = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
+            cost[i][j] = smaller(replaced, smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1])) {
+                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
+            }
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+const char *text_closest(const char *word, const char *const *items) {
+    size_t length = strlen(word);
+    size_t best_distance = length / 3 + 2;
+    const char *best = NULL;
+    for (size_t i = 0; items[i]; i++) {
+        bool abbreviated = length >= 3 && strncasecmp(word, items[i], length) == 0;
+        size_t distance = abbreviated ? 1 : edit_distance(word, items[i]);
+        if (distance < best_distance && distance < length) {
+            best_distance = distance;
+            best = items[i];
+        }
+    }
+    return best;
+}
+
+const char *text_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,33 @@
+/* Small operations on strings. Returned strings live in the arena. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+/* Equality where either side may be NULL. */
+bool text_equal(const char *a, const char *b);
+
+char *text_lower(Arena *arena, const char *text);
+
+/* Valid UTF-8 on one line, safe for a terminal: white space becomes a blank, and other control
+ * characters become '?', as does everything past ASCII in text that is not UTF-8. */
+char *text_printable(Arena *arena, const char *text);
+
+/* The number of characters in UTF-8 text. */
+size_t text_width(const char *text);
+
+/* `list` with `item` appended after `separator`; `item` alone if `list` is NULL. For short lists. */
+char *text_append(Arena *arena, const char *list, const char *separator, const char *item);
+
+/* Joins a NULL-terminated list. */
+char *text_join(Arena *arena, const char *const *items, const char *separator);
+
+/* The position of `word` in a NULL-terminated list, ignoring letter case, or -1. */
+int text_index(const char *word, const char *const *items);
+
+/* The item of a NULL-terminated list that `word` is most likely a misspelling of, or NULL. */
+const char *text_closest(const char *word, const char *const *items);
+
+/* "" for one, else "s". */
+const char *text_plural(size_t count);

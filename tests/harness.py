@@ -1,0 +1,104 @@
+"""Drives the real programs for the tests written in Python.
+
+    GPUEXP_BUILD=build python3 -m tests.harness tests.e2e.test_run
+
+Exits with 77, which CTest reports as skipped, if every test was skipped.
+"""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import textwrap
+import unittest
+from contextlib import closing
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("GPUEXP_BUILD", SOURCE / "build")).resolve()
+
+
+class ProgramTest(unittest.TestCase):
+    """Each test runs in an empty folder of its own."""
+
+    program = BUILD / "gpuexp"
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="gpuexp-test-")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.env = dict(os.environ)
+
+    def write(self, text, name="scenario.yaml"):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return name
+
+    def start(self, *arguments, env=None, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        return subprocess.Popen(
+            [self.program, *map(str, arguments)],
+            cwd=self.folder,
+            env={**self.env, **(env or {})},
+            encoding="utf-8",
+            **options,
+        )
+
+    def gpuexp(self, *arguments, code=0, **options):
+        """Runs the program to its end, and checks its exit code unless `code` is None."""
+        with self.start(*arguments, **options) as process:
+            stdout, stderr = process.communicate()
+        if code is not None:
+            self.assertEqual(process.returncode, code, f"\n{stdout}\n{stderr}")
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def rows(self, *arguments, metric=None):
+        """The rows of the JSON report."""
+        rows = json.loads(self.gpuexp("report", "--format", "json", *arguments).stdout)
+        return [row for row in rows if metric in (None, row["metric"])]
+
+    def measure(self, text, *arguments, metric=None, **options):
+        """Runs a scenario and returns its rows."""
+        self.gpuexp("run", self.write(text), *arguments, **options)
+        return self.rows(metric=metric)
+
+    def sql(self, query, *values, database="gpuexp.db"):
+        with closing(sqlite3.connect(self.folder / database)) as connection, connection:
+            return connection.execute(query, values).fetchall()
+
+    def conditions(self):
+        """The conditions of every stored cell and round."""
+        return [json.loads(text) for (text,) in self.sql("SELECT conditions FROM measurements ORDER BY id")]
+
+
+class FakeGpuTest(ProgramTest):
+    """The real gpuexp beside a worker that is linked to the fake CUDA of tests/fake."""
+
+    program = BUILD / "tests/fake/gpuexp"
+
+    def setUp(self):
+        if not self.program.exists():
+            self.skipTest("the fake GPU needs the CUDA toolkit's headers")
+        super().setUp()
+        self.env["LD_LIBRARY_PATH"] = str(self.program.parent)
+        self.env.pop("CUDA_VISIBLE_DEVICES", None)
+
+
+class GpuTest(ProgramTest):
+    """Needs a real GPU."""
+
+    def setUp(self):
+        super().setUp()
+        self.machine = json.loads(self.gpuexp("machine", "--format", "json").stdout)
+        if not self.machine["gpus"]:
+            self.skipTest(self.machine["no_gpu"])
+
+
+if __name__ == "__main__":
+    result = unittest.main(module=None, exit=False, verbosity=2).result
+    if not result.wasSuccessful() or result.testsRun == 0:
+        sys.exit(1)
+    sys.exit(77 if len(result.skipped) >= result.testsRun else 0)

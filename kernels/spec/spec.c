@@ -1,0 +1,32 @@
+#include "kernels/spec/spec.h"
+
+#include <strings.h>
+
+#define WORKLOAD(name) extern const WorkloadSpec name##_spec;
+#include "kernels/workloads.def"
+#undef WORKLOAD
+
+const WorkloadSpec *const workload_specs[] = {
+#define WORKLOAD(name) &name##_spec,
+#include "kernels/workloads.def"
+#undef WORKLOAD
+    NULL,
+};
+
+const WorkloadSpec *spec_find(const char *name) {
+    for (size_t i = 0; workload_specs[i]; i++) {
+        if (strcasecmp(name, workload_specs[i]->name) == 0) {
+            return workload_specs[i];
+        }
+    }
+    return NULL;
+}
+
+const Parameter *spec_parameter(const WorkloadSpec *spec, const char *name) {
+    for (size_t i = 0; i < spec->parameter_count; i++) {
+        if (strcasecmp(name, spec->parameters[i].name) == 0) {
+            return &spec->parameters[i];
+        }
+    }
+    return NULL;
+}

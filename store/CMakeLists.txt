@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB statements CONFIGURE_DEPENDS sql/*.sql migrations/*.sql)
+add_library(gpuexp_store STATIC ${sources})
+gpuexp_embed(gpuexp_store ${statements})
+target_link_libraries(gpuexp_store PUBLIC gpuexp_base PkgConfig::SQLITE)

@@ -13,13 +13,15 @@ typedef enum {
 } StoreMode;
 
 /* Returns NULL for a file that is missing, damaged, foreign, from a newer version or, unless only
- * read, not writable. Such a file stays as it was. */
+ * read, not writable. Such a file stays as it was. Before writing, the whole file is checked;
+ * a reader finds damage where it reads. */
 Store *store_open(const char *path, StoreMode mode, Error *error);
 
 /* Takes NULL. What was not committed is dropped. */
 void store_close(Store *store);
 
-/* Writes the whole tree in one transaction, and fills in its ids. */
+/* Writes the whole tree in one transaction, and fills in its ids. A uuid that the store makes
+ * lives until store_close. */
 bool store_add_run(Store *store, RunRecord *run, Error *error);
 
 /* These three queue a change in memory, with a copy of its data, and take no lock. */
@@ -27,7 +29,8 @@ void store_queue_measurement(Store *store, const Measurement *measurement); /* m
 void store_queue_cell_status(Store *store, const CellRecord *cell);         /* its status and reason */
 void store_queue_run_status(Store *store, const RunRecord *run);            /* its status and finished_s */
 
-/* Writes what is queued in one short transaction, waiting for other writers. */
+/* Writes what is queued in one short transaction, waiting for other writers. After a failure
+ * nothing of it is written, and it stays queued. Values that are not finite count as not measured. */
 bool store_commit(Store *store, Error *error);
 
 enum { STORE_LATEST_RUN = 0 };

@@ -1,0 +1,119 @@
+#include "reports/analysis.h"
+
+#include "base/text.h"
+#include "reports/answer.h"
+#include "reports/wording.h"
+
+#include <math.h>
+
+/* A nominal limit and a timer are each good to about a percent. */
+static const double clearly_above_limit = 1.02;
+
+/* The cell's metric that is compared with `wanted`, which is NULL for the main ones. */
+static MetricResult *counterpart(const CellResult *cell, const MetricRecord *wanted) {
+    for (size_t m = 0; m < cell->record->metric_count; m++) {
+        const MetricRecord *metric = &cell->record->metrics[m];
+        if (!wanted || (text_equal(metric->name, wanted->name) && text_equal(metric->unit, wanted->unit))) {
+            return &cell->metrics[m];
+        }
+    }
+    return NULL;
+}
+
+static MetricResult metric_result(const MetricRecord *metric, Outcome outcome) {
+    double value = outcome.estimate.value;
+    bool known = metric->limit > 0 && isfinite(metric->limit) && isfinite(value);
+    bool above = known && value > clearly_above_limit * metric->limit;
+    double limit = known && !above ? metric->limit : (double)NAN;
+    return (MetricResult){metric, outcome, limit, value / limit, above};
+}
+
+/* Fills the results of one metric in every cell. One that is filled already, because it is its cell's
+ * main metric, serves only as a baseline. */
+static void analyse_metric(ComparisonResult *comparison, const MetricRecord *wanted, size_t round_count,
+                           double tolerance) {
+    Arena scratch = {0};
+    size_t count = comparison->record->cell_count;
+    Series *series = ARENA_NEW(&scratch, Series, count);
+    Outcome *outcomes = ARENA_NEW(&scratch, Outcome, count);
+    for (size_t i = 0; i < count; i++) {
+        const CellResult *cell = &comparison->cells[i];
+        const MetricResult *result = counterpart(cell, wanted);
+        if (result && cell->record->status == CELL_OK) {
+            const MetricRecord *metric = &cell->record->metrics[result - cell->metrics];
+            series[i] = (Series){metric->rounds, result->record ? NO_BASELINE : cell->record->baseline,
+                                 metric->higher_is_better};
+        }
+    }
+    estimate_levels(series, count, round_count, tolerance, outcomes);
+    for (size_t i = 0; i < count; i++) {
+        const CellResult *cell = &comparison->cells[i];
+        MetricResult *result = counterpart(cell, wanted);
+        if (result && !result->record) {
+            *result = metric_result(&cell->record->metrics[result - cell->metrics], outcomes[i]);
+        }
+    }
+    arena_clear(&scratch);
+}
+
+static void analyse_other_metrics(ComparisonResult *comparison, const CellResult *cell, size_t round_count,
+                                  double tolerance) {
+    for (size_t m = 1; m < cell->record->metric_count; m++) {
+        const MetricRecord *metric = &cell->record->metrics[m];
+        if (!cell->metrics[m].record) {
+            analyse_metric(comparison, metric, round_count, tolerance);
+        }
+        /* What is left repeats the name of an earlier metric of its cell, and is compared with none. */
+        if (!cell->metrics[m].record) {
+            Series alone = {cell->record->status == CELL_OK ? metric->rounds : NULL, NO_BASELINE, true};
+            Outcome outcome;
+            estimate_levels(&alone, 1, round_count, tolerance, &outcome);
+            cell->metrics[m] = metric_result(metric, outcome);
+        }
+    }
+}
+
+static const CellResult *common_baseline(const CellResult *cells, size_t count) {
+    const CellResult *common = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (common && cells[i].baseline && cells[i].baseline != common) {
+            return NULL;
+        }
+        common = cells[i].baseline ? cells[i].baseline : common;
+    }
+    return common;
+}
+
+ComparisonResult analyse_comparison(Arena *arena, const ComparisonRecord *comparison, size_t round_count,
+                                    double tolerance) {
+    size_t count = comparison->cell_count;
+    ComparisonResult result = {.record = comparison,
+                               .context = wording_settings(arena, comparison->context),
+                               .cells = ARENA_NEW(arena, CellResult, count)};
+    for (size_t i = 0; i < count; i++) {
+        const CellRecord *cell = &comparison->cells[i];
+        bool compared = cell->baseline < count && cell->baseline != i;
+        result.cells[i] = (CellResult){cell, compared ? &result.cells[cell->baseline] : NULL,
+                                       ARENA_NEW(arena, MetricResult, cell->metric_count)};
+    }
+    result.baseline = common_baseline(result.cells, count);
+    analyse_metric(&result, NULL, round_count, tolerance);
+    for (size_t i = 0; i < count; i++) {
+        analyse_other_metrics(&result, &result.cells[i], round_count, tolerance);
+        result.measured += has_figure(&result.cells[i]);
+    }
+    return result;
+}
+
+ExperimentResult analyse_experiment(Arena *arena, const ExperimentRecord *experiment) {
+    ExperimentResult result = {experiment, ARENA_NEW(arena, ComparisonResult, experiment->comparison_count),
+                               NULL};
+    for (size_t c = 0; c < experiment->comparison_count; c++) {
+        ComparisonResult *comparison = &result.comparisons[c];
+        *comparison = analyse_comparison(arena, &experiment->comparisons[c], experiment->round_count,
+                                         experiment->tolerance);
+        comparison->answer = answer_comparison(arena, experiment, comparison);
+    }
+    result.answer = answer_experiment(arena, &result);
+    return result;
+}

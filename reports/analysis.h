@@ -1,0 +1,52 @@
+/* The one step from records to results: estimates, verdicts, shares of the limit and answers.
+ * Renderers only arrange what it gives. Results live in the arena and borrow the records. Their text
+ * holds stored text as it is, for each renderer to escape. */
+#pragma once
+
+#include "base/arena.h"
+#include "reports/estimate.h"
+#include "store/records.h"
+
+typedef struct {
+    const MetricRecord *record;
+    Outcome outcome;  /* without figures unless the cell is ok */
+    double limit;     /* NAN without a figure, where it is unknown, and where it does not hold */
+    double share;     /* of `limit` */
+    bool above_limit; /* the value is clearly above the recorded limit, which so does not hold */
+} MetricResult;
+
+typedef struct CellResult {
+    const CellRecord *record;
+    const struct CellResult *baseline; /* NULL for a cell that is set against none */
+    MetricResult *metrics;             /* one for each of the record's */
+} CellResult;
+
+typedef struct {
+    const ComparisonRecord *record;
+    const char *context;        /* "direction=h2d, size=1MiB", or NULL without `for_each` */
+    CellResult *cells;          /* one for each of the record's */
+    size_t measured;            /* how many of them have a figure */
+    const CellResult *baseline; /* the one that all others are set against, if there is such a cell */
+    const char *answer; /* NULL where nothing was measured, or the experiment's answer stands for it */
+} ComparisonResult;
+
+typedef struct {
+    const ExperimentRecord *record;
+    ComparisonResult *comparisons; /* one for each of the record's */
+    const char *answer;            /* what holds for the experiment as a whole, or NULL */
+} ExperimentResult;
+
+ExperimentResult analyse_experiment(Arena *arena, const ExperimentRecord *experiment);
+
+/* A comparison over its first `round_count` rounds, without an answer. */
+ComparisonResult analyse_comparison(Arena *arena, const ComparisonRecord *comparison, size_t round_count,
+                                    double tolerance);
+
+/* What the main metric came to. */
+static inline const Outcome *main_outcome(const CellResult *cell) {
+    return &cell->metrics[0].outcome;
+}
+
+static inline bool has_figure(const CellResult *cell) {
+    return main_outcome(cell)->estimate.rounds > 0;
+}

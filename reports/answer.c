@@ -1,0 +1,294 @@
+#include "reports/answer.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/sweep.h"
+#include "reports/wording.h"
+
+#include <ctype.h>
+#include <math.h>
+
+/* The cells that got one verdict. */
+typedef struct {
+    const char **names;
+    size_t count;
+    const CellResult *furthest; /* from its baseline */
+} Group;
+
+typedef struct {
+    Arena *arena;
+    const ExperimentRecord *experiment;
+    const ComparisonResult *comparison;
+    Group groups[VERDICT_COUNT]; /* of the cells with a ratio or a difference */
+    size_t paired;               /* in all groups */
+    const char *text;
+} Answer;
+
+#define SAY(answer, ...)                                                                                     \
+    ((answer)->text =                                                                                        \
+         text_append((answer)->arena, (answer)->text, " ", arena_printf((answer)->arena, __VA_ARGS__)))
+
+/* A bare number would not read as a name. */
+static const char *name_of(const Answer *answer, const CellResult *cell) {
+    const char *level = cell->record->level ? cell->record->level : "";
+    bool is_word = *level && *level != '-' && *level != '.' && !isdigit((unsigned char)*level);
+    return is_word ? level : arena_printf(answer->arena, "%s=%s", answer->experiment->variable, level);
+}
+
+static const MetricRecord *main_metric(const CellResult *cell) {
+    return &cell->record->metrics[0];
+}
+
+static double value_of(const CellResult *cell) {
+    return main_outcome(cell)->estimate.value;
+}
+
+static const char *figure_of(Arena *arena, const CellResult *cell) {
+    return units_format(arena, value_of(cell), main_metric(cell)->unit);
+}
+
+static double distance(const CellResult *cell) {
+    const Outcome *outcome = main_outcome(cell);
+    return fabs(outcome->geometric ? log(outcome->change.value) : outcome->change.value);
+}
+
+static void group_by_verdict(Answer *answer) {
+    for (size_t i = 0; i < answer->comparison->record->cell_count; i++) {
+        const CellResult *cell = &answer->comparison->cells[i];
+        if (main_outcome(cell)->change.rounds == 0) {
+            continue;
+        }
+        Group *group = &answer->groups[main_outcome(cell)->verdict];
+        *ARENA_PUSH(answer->arena, group->names, group->count) = name_of(answer, cell);
+        if (!group->furthest || distance(cell) > distance(group->furthest)) {
+            group->furthest = cell;
+        }
+        answer->paired++;
+    }
+}
+
+static const char *names_of(const Answer *answer, const Group *group) {
+    return wording_list(answer->arena, group->names, group->count);
+}
+
+/* What the group's cells are set against. */
+static const char *reference_of(const Answer *answer, const Group *group) {
+    bool shared = answer->comparison->baseline || group->count == 1;
+    return shared ? name_of(answer, group->furthest->baseline) : "the level before";
+}
+
+/* A cell that is better or worse than its baseline, told from the side of the better one. */
+static const char *tell_gap(const Answer *answer, const CellResult *cell) {
+    Arena *arena = answer->arena;
+    const Outcome *outcome = main_outcome(cell);
+    const MetricRecord *metric = main_metric(cell);
+    bool better = outcome->verdict == VERDICT_BETTER;
+    const char *winner = name_of(answer, better ? cell : cell->baseline);
+    const char *loser = name_of(answer, better ? cell->baseline : cell);
+    double change = outcome->change.value;
+    if (!outcome->geometric) {
+        return arena_printf(arena, "%s is better than %s, with %s %s by %s", winner, loser, metric->name,
+                            metric->higher_is_better ? "higher" : "lower",
+                            units_format(arena, fabs(change), metric->unit));
+    }
+    if (metric->higher_is_better ? wording_is_rate(metric->unit) : text_equal(metric->unit, "s")) {
+        return arena_printf(arena, "%s is %s times as fast as %s", winner,
+                            wording_ratio(arena, fmax(change, 1 / change)), loser);
+    }
+    return arena_printf(arena, "%s is better than %s, with %s times the %s", winner, loser,
+                        wording_ratio(arena, better ? change : 1 / change), metric->name);
+}
+
+static void say_different(Answer *answer, Verdict verdict) {
+    const Group *group = &answer->groups[verdict];
+    if (group->count == 1) {
+        SAY(answer, "%s.", tell_gap(answer, group->furthest));
+    } else if (group->count > 1) {
+        SAY(answer, "%s are %s than %s; at the widest gap, %s.", names_of(answer, group),
+            verdict_names[verdict], reference_of(answer, group), tell_gap(answer, group->furthest));
+    }
+}
+
+static void say_same(Answer *answer) {
+    const Group *group = &answer->groups[VERDICT_SAME];
+    double percent = 100 * answer->experiment->tolerance;
+    if (group->count > 1 && group->count + 1 == answer->comparison->record->cell_count) {
+        SAY(answer, "Every level is the same as %s, within %g%%.", reference_of(answer, group), percent);
+    } else if (group->count > 0) {
+        SAY(answer, "%s %s the same as %s, within %g%%.", names_of(answer, group),
+            group->count == 1 ? "is" : "are", reference_of(answer, group), percent);
+    }
+}
+
+static void say_unclear(Answer *answer) {
+    const Group *group = &answer->groups[VERDICT_UNCLEAR];
+    if (group->count > 0) {
+        /* Four times the rounds halve an interval. */
+        SAY(answer, "It is unclear whether %s %s from %s; more rounds may tell (--rounds %zu).",
+            names_of(answer, group), group->count == 1 ? "differs" : "differ", reference_of(answer, group),
+            4 * main_outcome(group->furthest)->change.rounds);
+    }
+}
+
+static void say_single_round(Answer *answer) {
+    const Group *group = &answer->groups[VERDICT_NONE];
+    if (group->count > 0 && group->count == answer->paired) {
+        SAY(answer, "One round gives no verdict; run more (--rounds 5).");
+    } else if (group->count > 0) {
+        SAY(answer, "One round gives no verdict on %s.", names_of(answer, group));
+    }
+}
+
+static void say_sweep(Answer *answer, const Sweep *sweep) {
+    Arena *arena = answer->arena;
+    const MetricRecord *metric = main_metric(sweep->peak);
+    const char *first = sweep->first->record->level;
+    const char *last = sweep->last->record->level;
+    const char *stretch = arena_printf(arena, "from %s to %s", first, last);
+    if (sweep->first == sweep->last) {
+        stretch = NULL;
+    } else if (sweep->from_smallest && sweep->to_largest) {
+        stretch = "at every level measured";
+    } else if (sweep->to_largest) {
+        stretch = arena_printf(arena, "from %s on", first);
+    }
+    SAY(answer, "The %s %s measured is %s, at %s;", metric->higher_is_better ? "highest" : "lowest",
+        metric->name, figure_of(arena, sweep->peak), name_of(answer, sweep->peak));
+    if (stretch) {
+        SAY(answer, "it is within %d%% of that %s.", SWEEP_NEAR_PEAK_PERCENT, stretch);
+    } else {
+        SAY(answer, "no level next to it comes within %d%%.", SWEEP_NEAR_PEAK_PERCENT);
+    }
+}
+
+static void say_range(Answer *answer) {
+    const CellResult *lowest = NULL;
+    const CellResult *highest = NULL;
+    for (size_t i = 0; i < answer->comparison->record->cell_count; i++) {
+        const CellResult *cell = &answer->comparison->cells[i];
+        if (has_figure(cell)) {
+            lowest = !lowest || value_of(cell) < value_of(lowest) ? cell : lowest;
+            highest = !highest || value_of(cell) >= value_of(highest) ? cell : highest;
+        }
+    }
+    if (lowest && highest) {
+        SAY(answer, "The figures run from %s (%s) to %s (%s).", figure_of(answer->arena, lowest),
+            name_of(answer, lowest), figure_of(answer->arena, highest), name_of(answer, highest));
+    }
+}
+
+/* Why cells that have a figure have no ratio. */
+static void say_unpaired(Answer *answer) {
+    static const char *const fates[] = {[CELL_PENDING] = "has not run",
+                                        [CELL_OK] = "shares no round with it",
+                                        [CELL_SKIPPED] = "was skipped",
+                                        [CELL_FAILED] = "failed"};
+    Group unpaired = {0};
+    bool any_baseline = false;
+    for (size_t i = 0; i < answer->comparison->record->cell_count; i++) {
+        const CellResult *cell = &answer->comparison->cells[i];
+        any_baseline = any_baseline || cell->baseline;
+        if (cell->baseline && has_figure(cell) && main_outcome(cell)->change.rounds == 0) {
+            *ARENA_PUSH(answer->arena, unpaired.names, unpaired.count) = name_of(answer, cell);
+            unpaired.furthest = cell;
+        }
+    }
+    if (!any_baseline) {
+        SAY(answer, "Without a baseline there is no verdict.");
+    } else if (unpaired.count > 1 && !answer->comparison->baseline) {
+        SAY(answer, "There is no ratio for %s: the level before has no figure to pair with.",
+            names_of(answer, &unpaired));
+    } else if (unpaired.count > 0) {
+        SAY(answer, "There is no ratio for %s: the baseline, %s, %s.", names_of(answer, &unpaired),
+            reference_of(answer, &unpaired), fates[unpaired.furthest->baseline->record->status]);
+    }
+}
+
+static void say_compared(Answer *answer) {
+    group_by_verdict(answer);
+    size_t different = answer->groups[VERDICT_BETTER].count + answer->groups[VERDICT_WORSE].count;
+    bool judged = answer->paired > answer->groups[VERDICT_NONE].count;
+    /* Where the verdicts find no difference, a peak would be noise. */
+    Sweep sweep;
+    bool swept = (different > 0 || !judged) &&
+                 sweep_find(answer->arena, answer->experiment->variable, answer->comparison, &sweep);
+    if (swept) {
+        say_sweep(answer, &sweep);
+    } else if (!judged) {
+        say_range(answer);
+    }
+    /* A sweep's verdicts against one level would only repeat its table; those on its steps tell more. */
+    if (!swept || !answer->comparison->baseline) {
+        say_different(answer, VERDICT_BETTER);
+        say_different(answer, VERDICT_WORSE);
+        say_same(answer);
+        say_unclear(answer);
+    }
+    say_single_round(answer);
+    say_unpaired(answer);
+}
+
+static const char *tell_figure(Arena *arena, const CellResult *cell) {
+    const char *text = arena_printf(arena, "%s is %s", main_metric(cell)->name, figure_of(arena, cell));
+    double share = cell->metrics[0].share;
+    return isnan(share) ? text
+                        : arena_printf(arena, "%s, %s of the limit", text, wording_percent(arena, share));
+}
+
+static void say_alone(Answer *answer, const CellResult *cell) {
+    if (!answer->experiment->variable) {
+        SAY(answer, "The %s.", tell_figure(answer->arena, cell));
+        if (main_outcome(cell)->estimate.rounds == 1) {
+            SAY(answer, "One round gives no interval; run more (--rounds 5).");
+        }
+    } else if (!answer->experiment->note) {
+        SAY(answer, "Only %s was measured, so there is nothing to compare: its %s.", name_of(answer, cell),
+            tell_figure(answer->arena, cell));
+        if (cell->baseline) {
+            say_unpaired(answer);
+        }
+    }
+}
+
+const char *answer_comparison(Arena *arena, const ExperimentRecord *experiment,
+                              const ComparisonResult *comparison) {
+    Answer answer = {.arena = arena, .experiment = experiment, .comparison = comparison};
+    if (comparison->measured > 1 && experiment->variable) {
+        say_compared(&answer);
+        return answer.text;
+    }
+    for (size_t i = 0; i < comparison->record->cell_count && comparison->measured == 1; i++) {
+        if (has_figure(&comparison->cells[i])) {
+            say_alone(&answer, &comparison->cells[i]);
+        }
+    }
+    return answer.text;
+}
+
+/* The span of an experiment that has one cell for each of several contexts. */
+static const char *tell_span(Arena *arena, const ExperimentResult *experiment) {
+    const ComparisonResult *lowest = NULL;
+    const ComparisonResult *highest = NULL;
+    for (size_t c = 0; c < experiment->record->comparison_count; c++) {
+        const ComparisonResult *comparison = &experiment->comparisons[c];
+        if (comparison->record->cell_count != 1) {
+            return NULL;
+        }
+        if (comparison->measured && comparison->context) {
+            double value = value_of(comparison->cells);
+            lowest = !lowest || value < value_of(lowest->cells) ? comparison : lowest;
+            highest = !highest || value >= value_of(highest->cells) ? comparison : highest;
+        }
+    }
+    if (lowest == highest || !lowest || !highest) {
+        return NULL;
+    }
+    return arena_printf(arena, "The figures run from %s (%s) to %s (%s). %s, so there is no verdict.",
+                        figure_of(arena, lowest->cells), lowest->context, figure_of(arena, highest->cells),
+                        highest->context,
+                        experiment->record->variable ? "There is one level" : "Nothing is varied");
+}
+
+const char *answer_experiment(Arena *arena, const ExperimentResult *experiment) {
+    return experiment->record->note ? experiment->record->note : tell_span(arena, experiment);
+}

@@ -1,0 +1,50 @@
+/* Estimates and verdicts from plain arrays that hold a value for each round, NAN where there is none.
+ * Intervals are Student's, at 95%. docs/reports.md states the method. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Without a round everything is NAN; with one, `low` and `high` are. */
+typedef struct {
+    double value;
+    double low;
+    double high;
+    size_t rounds;
+} Estimate;
+
+typedef enum {
+    VERDICT_NONE,
+    VERDICT_SAME,
+    VERDICT_BETTER,
+    VERDICT_WORSE,
+    VERDICT_UNCLEAR,
+    VERDICT_COUNT
+} Verdict;
+
+/* As reports spell them. That of VERDICT_NONE is NULL. */
+extern const char *const verdict_names[VERDICT_COUNT];
+
+/* One level of a comparison, for one metric. */
+typedef struct {
+    const double *rounds; /* NULL for a level without figures */
+    size_t baseline;      /* another series; its own index, or any past the last, for none */
+    bool higher_is_better;
+} Series;
+
+typedef struct {
+    bool geometric;    /* false where a round of any level is zero or negative */
+    Estimate estimate; /* the geometric mean, or else the plain one */
+    Estimate change;   /* the ratio to the baseline, or else the difference, over the rounds that both have */
+    Estimate relative; /* `change` as a share of the baseline: 0.05 for 5% more */
+    double p_value;    /* of no change, after Holm's correction; NAN with fewer than two pairs */
+    Verdict verdict;
+} Outcome;
+
+/* Fills an outcome for each of the `count` series. `tolerance` is 0.02 for 2%. */
+void estimate_levels(const Series *series, size_t count, size_t round_count, double tolerance,
+                     Outcome *outcomes);
+
+/* The longer arm of the interval, as a share of the value. NAN without an interval. */
+double estimate_margin(Estimate estimate);

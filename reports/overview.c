@@ -1,0 +1,113 @@
+#include "reports/overview.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <time.h>
+
+const char *overview_title(Arena *arena, const RunRecord *run) {
+    static const char *const endings[] = {[RUN_UNFINISHED] = " (unfinished: still running, or killed)",
+                                          [RUN_DONE] = "",
+                                          [RUN_INTERRUPTED] = " (interrupted)"};
+    char date[64] = "";
+    if (run->started_s >= 0 && run->started_s < 1e11) {
+        time_t started = (time_t)run->started_s;
+        struct tm parts;
+        strftime(date, sizeof date, ", %Y-%m-%d %H:%M UTC", gmtime_r(&started, &parts));
+    }
+    return arena_printf(arena, "Run %" PRId64 " on %s%s%s", run->id,
+                        run->host ? run->host : "an unknown host", date, endings[run->status]);
+}
+
+/* Adds a member of `facts` to a list, if it is there. */
+static const char *add_fact(Arena *arena, const char *list, const char *prefix, const json_t *facts,
+                            const char *key) {
+    const json_t *fact = json_object_get(facts, key);
+    if (!fact || json_is_null(fact)) {
+        return list;
+    }
+    return text_append(arena, list, ", ", arena_printf(arena, "%s%s", prefix, json_display(arena, fact)));
+}
+
+static const char *add_count(Arena *arena, const char *list, double count, const char *noun) {
+    if (!(count >= 1)) {
+        return list;
+    }
+    return text_append(arena, list, ", ",
+                       arena_printf(arena, "%.0f %s%s", count, noun, count == 1 ? "" : "s"));
+}
+
+static const char *add_memory(Arena *arena, const char *list, const json_t *facts) {
+    double bytes = json_number_at(facts, "memory_bytes");
+    return isnan(bytes) ? list : text_append(arena, list, ", ", units_format(arena, bytes, "B"));
+}
+
+static const char *describe_host(Arena *arena, const json_t *machine) {
+    const char *list = add_fact(arena, NULL, "", machine, "cpu");
+    list = add_count(arena, list, json_number_at(machine, "cores"), "core");
+    list =
+        add_count(arena, list, (double)json_array_size(json_object_get(machine, "numa_nodes")), "NUMA node");
+    return add_memory(arena, list, machine);
+}
+
+static const char *describe_gpu(Arena *arena, const json_t *gpu) {
+    const char *list = add_fact(arena, NULL, "", gpu, "name");
+    list = add_memory(arena, list, gpu);
+    list = add_fact(arena, list, "", gpu, "link");
+    return json_number_at(gpu, "numa_node") >= 0 ? add_fact(arena, list, "NUMA node ", gpu, "numa_node")
+                                                 : list;
+}
+
+static const char *describe_software(Arena *arena, const json_t *machine) {
+    const char *list = add_fact(arena, NULL, "gpuexp ", machine, "gpuexp");
+    list = add_fact(arena, list, "", machine, "os");
+    list = add_fact(arena, list, "driver ", machine, "driver");
+    list = add_fact(arena, list, "CUDA driver ", machine, "cuda_driver");
+    return add_fact(arena, list, "CUDA runtime ", machine, "cuda_runtime");
+}
+
+/* Returns the new end of the lines. */
+static const char **add_line(Arena *arena, const char **end, const char *label, const char *facts) {
+    if (facts) {
+        *end++ = arena_printf(arena, "%s: %s", label, facts);
+    }
+    return end;
+}
+
+const char *const *overview_machine(Arena *arena, const json_t *machine) {
+    const json_t *gpus = json_object_get(machine, "gpus");
+    const char **lines = ARENA_NEW(arena, const char *, json_array_size(gpus) + 4);
+    const char **end = add_line(arena, lines, "Host", describe_host(arena, machine));
+    for (size_t i = 0; i < json_array_size(gpus); i++) {
+        const json_t *gpu = json_array_get(gpus, i);
+        const char *label = add_fact(arena, NULL, "GPU ", gpu, "index");
+        end = add_line(arena, end, label ? label : "GPU", describe_gpu(arena, gpu));
+    }
+    end = add_line(arena, end, "No GPU", json_text_at(machine, "no_gpu"));
+    add_line(arena, end, "Software", describe_software(arena, machine));
+    return lines;
+}
+
+static void count_cells(const ExperimentRecord *experiment, size_t *counts) {
+    for (size_t c = 0; c < experiment->comparison_count; c++) {
+        for (size_t i = 0; i < experiment->comparisons[c].cell_count; i++) {
+            counts[experiment->comparisons[c].cells[i].status]++;
+        }
+    }
+}
+
+const char *overview_counts(Arena *arena, const RunRecord *run) {
+    size_t counts[CELL_FAILED + 1] = {0};
+    for (size_t s = 0; s < run->scenario_count; s++) {
+        for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
+            count_cells(&run->scenarios[s].experiments[e], counts);
+        }
+    }
+    size_t total = counts[CELL_OK] + counts[CELL_SKIPPED] + counts[CELL_FAILED] + counts[CELL_PENDING];
+    return arena_printf(arena, "%zu cell%s: %zu ok, %zu skipped, %zu failed, %zu pending", total,
+                        text_plural(total), counts[CELL_OK], counts[CELL_SKIPPED], counts[CELL_FAILED],
+                        counts[CELL_PENDING]);
+}

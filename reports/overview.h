@@ -1,0 +1,14 @@
+/* What a report says about a run as a whole. Any fact may be absent. */
+#pragma once
+
+#include "base/arena.h"
+#include "store/records.h"
+
+/* "Run 3 on node17, 2025-01-31 14:05 UTC", and whether it was cut short. */
+const char *overview_title(Arena *arena, const RunRecord *run);
+
+/* A NULL-terminated list of lines on the host, its GPUs and the software. */
+const char *const *overview_machine(Arena *arena, const json_t *machine);
+
+/* "12 cells: 8 ok, 4 skipped, 0 failed, 0 pending" */
+const char *overview_counts(Arena *arena, const RunRecord *run);

@@ -1,0 +1,185 @@
+#include "reports/remarks.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/wording.h"
+
+#include <math.h>
+
+/* The remark on one cell reads "<heading> (<which cells>): <body>". Without a body there is none. */
+typedef struct {
+    const char *heading;
+    const char *body;
+} Remark;
+
+typedef struct {
+    const ComparisonResult *comparison;
+    const CellResult *cell;
+} Place;
+
+typedef struct {
+    Remark remark;
+    Place *places;
+    size_t count;
+} Topic;
+
+static Remark on_differences(Arena *arena, Place place) {
+    const CellRecord *cell = place.cell->record;
+    return (Remark){"Settings", wording_settings(arena, cell->differs)};
+}
+
+static Remark on_planning(Arena *arena, Place place) {
+    return (Remark){"Note", arena_text(arena, place.comparison->record->note)};
+}
+
+static Remark on_limit(Arena *arena, Place place) {
+    const MetricResult *result = &place.cell->metrics[0];
+    const MetricRecord *metric = result->record;
+    if (isnan(result->limit) && !result->above_limit) {
+        return (Remark){"No limit", metric->limit_note};
+    }
+    const char *limit = units_format(arena, metric->limit, metric->unit);
+    limit = metric->limit_note ? arena_printf(arena, "%s, %s", limit, metric->limit_note) : limit;
+    if (result->above_limit) {
+        return (Remark){
+            "No share",
+            arena_printf(arena, "the value is above the limit, which does not hold here: %s", limit)};
+    }
+    return (Remark){"Limit", limit};
+}
+
+static Remark on_disturbance(Arena *arena, Place place) {
+    const CellRecord *cell = place.cell->record;
+    if (!cell->disturbed_rounds) {
+        return (Remark){0};
+    }
+    size_t rounds = main_outcome(place.cell)->estimate.rounds;
+    return (Remark){"Disturbed", arena_printf(arena, "%s, in %zu of %zu round%s; the figures include them",
+                                              cell->disturbed ? cell->disturbed : "cause unknown",
+                                              cell->disturbed_rounds, rounds, text_plural(rounds))};
+}
+
+static Remark on_status(Arena *arena, Place place) {
+    const CellRecord *cell = place.cell->record;
+    const char *reason = arena_text(arena, cell->reason ? cell->reason : "no reason was recorded");
+    const Remark remarks[] = {[CELL_PENDING] = {"Pending", "no round has finished"},
+                              [CELL_OK] = {0},
+                              [CELL_SKIPPED] = {"Skipped", reason},
+                              [CELL_FAILED] = {"Failed", reason}};
+    return remarks[cell->status];
+}
+
+typedef Remark RemarkSource(Arena *arena, Place place);
+
+static const struct {
+    RemarkSource *source;
+    bool needs_figure; /* it is about figures, so cells without one do not count */
+} sources[] = {
+    {on_differences, true}, {on_planning, true}, {on_limit, true}, {on_disturbance, true}, {on_status, false},
+};
+
+/* Distinct texts, in the order of their arrival. */
+typedef struct {
+    json_t *seen;
+    const char **items;
+    size_t count;
+} TextSet;
+
+/* Returns the text's position. */
+static size_t set_add(Arena *arena, TextSet *set, const char *text) {
+    const char *key = text_printable(arena, text ? text : "");
+    set->seen = set->seen ? set->seen : arena_json(arena, json_object());
+    const json_t *position = json_object_get(set->seen, key);
+    if (position) {
+        return (size_t)json_integer_value(position);
+    }
+    json_object_set_new(set->seen, key, json_integer((json_int_t)set->count));
+    *ARENA_PUSH(arena, set->items, set->count) = key;
+    return set->count - 1;
+}
+
+/* The levels and the contexts that some cells have. */
+typedef struct {
+    TextSet levels;
+    TextSet contexts;
+    size_t cells;
+} Extent;
+
+static void extent_add(Arena *arena, Extent *extent, Place place) {
+    set_add(arena, &extent->levels, place.cell->record->level);
+    set_add(arena, &extent->contexts, place.comparison->context);
+    extent->cells++;
+}
+
+/* Names a topic's cells as briefly as is exact, or gives NULL for all. */
+static const char *name_cells(Arena *arena, const Topic *topic, const Extent *all) {
+    if (topic->count == all->cells) {
+        return NULL;
+    }
+    Extent own = {0};
+    const char **names = ARENA_NEW(arena, const char *, topic->count);
+    for (size_t i = 0; i < topic->count; i++) {
+        Place place = topic->places[i];
+        extent_add(arena, &own, place);
+        names[i] = arena_printf(arena, "%s at %s", place.cell->record->level ? place.cell->record->level : "",
+                                place.comparison->context ? place.comparison->context : "");
+    }
+    if (own.levels.count * own.contexts.count != own.cells) {
+        return text_printable(arena, wording_list(arena, names, topic->count));
+    }
+    const char *levels = wording_list(arena, own.levels.items, own.levels.count);
+    const char *contexts = wording_list(arena, own.contexts.items, own.contexts.count);
+    if (own.contexts.count == all->contexts.count) {
+        return levels;
+    }
+    return own.levels.count == all->levels.count ? contexts
+                                                 : arena_printf(arena, "%s at %s", levels, contexts);
+}
+
+typedef struct {
+    const char **items;
+    size_t count;
+} Lines;
+
+static void add_remarks(Arena *arena, const ExperimentResult *experiment, RemarkSource *source,
+                        bool needs_figure, Lines *lines) {
+    Extent all = {0};
+    TextSet texts = {0};
+    Topic *topics = arena_grow(arena, NULL, 0, sizeof *topics);
+    size_t topic_count = 0;
+    for (size_t c = 0; c < experiment->record->comparison_count; c++) {
+        const ComparisonResult *comparison = &experiment->comparisons[c];
+        for (size_t i = 0; i < comparison->record->cell_count; i++) {
+            Place place = {comparison, &comparison->cells[i]};
+            if (needs_figure && !has_figure(place.cell)) {
+                continue;
+            }
+            extent_add(arena, &all, place);
+            Remark remark = source(arena, place);
+            if (!remark.body) {
+                continue;
+            }
+            size_t index = set_add(arena, &texts, arena_printf(arena, "%s %s", remark.heading, remark.body));
+            if (index == topic_count) {
+                ARENA_PUSH(arena, topics, topic_count)->remark = remark;
+            }
+            *ARENA_PUSH(arena, topics[index].places, topics[index].count) = place;
+        }
+    }
+    for (size_t t = 0; t < topic_count; t++) {
+        const char *cells = name_cells(arena, &topics[t], &all);
+        const char *heading = topics[t].remark.heading;
+        heading = cells ? arena_printf(arena, "%s (%s)", heading, cells) : heading;
+        *ARENA_PUSH(arena, lines->items, lines->count) =
+            arena_printf(arena, "%s: %s", heading, text_printable(arena, topics[t].remark.body));
+    }
+}
+
+const char *const *remarks_on(Arena *arena, const ExperimentResult *experiment) {
+    Lines lines = {0};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        add_remarks(arena, experiment, sources[i].source, sources[i].needs_figure, &lines);
+    }
+    *ARENA_PUSH(arena, lines.items, lines.count) = NULL;
+    return lines.items;
+}

@@ -1,0 +1,166 @@
+#include "reports/text_table.h"
+
+#include "base/table.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/wording.h"
+
+#include <math.h>
+
+/* Recorded for every cell of a workload, asked for or not. */
+static const char *const incidental_metrics[] = {"time", "cpu_time", "peak_memory", NULL};
+
+/* What the cells of one table have in common. */
+typedef struct {
+    Table table;
+    const MetricRecord *metric; /* the first main metric with a figure */
+    bool mixed_names;           /* whether another has another name */
+    double smallest;            /* of the main figures, without their signs */
+    double largest;
+    bool any_interval;
+    bool any_limit;
+    bool any_change;
+} Layout;
+
+static bool is_shown(const CellResult *cell, size_t metric) {
+    const MetricResult *result = &cell->metrics[metric];
+    if (metric == 0 || result->outcome.estimate.rounds == 0) {
+        return metric == 0;
+    }
+    return text_index(result->record->name, incidental_metrics) < 0;
+}
+
+static void survey_cell(Layout *layout, const CellResult *cell) {
+    if (!has_figure(cell)) {
+        return;
+    }
+    const MetricRecord *metric = cell->metrics[0].record;
+    layout->metric = layout->metric ? layout->metric : metric;
+    layout->mixed_names |= !text_equal(metric->name, layout->metric->name);
+    layout->smallest = fmin(layout->smallest, fabs(main_outcome(cell)->estimate.value));
+    layout->largest = fmax(layout->largest, fabs(main_outcome(cell)->estimate.value));
+    for (size_t m = 0; m < cell->record->metric_count; m++) {
+        const MetricResult *result = &cell->metrics[m];
+        if (is_shown(cell, m)) {
+            layout->any_interval |= result->outcome.estimate.rounds > 1;
+            layout->any_limit |= !isnan(result->share) || result->above_limit;
+            layout->any_change |= result->outcome.change.rounds > 0;
+        }
+    }
+}
+
+/* The main figures share the unit of the largest, unless the smallest would vanish in it. */
+static const char *value_entry(const Layout *layout, const MetricResult *result, bool is_main) {
+    Arena *arena = layout->table.arena;
+    double value = result->outcome.estimate.value;
+    DisplayUnit unit = units_for_display(layout->largest, result->record->unit);
+    if (!is_main || !*unit.name || layout->smallest < 0.01 * unit.factor) {
+        return units_format(arena, value, result->record->unit);
+    }
+    return arena_printf(arena, "%s %s", units_format_number(arena, value / unit.factor), unit.name);
+}
+
+static const char *margin_entry(Arena *arena, const MetricResult *result) {
+    Estimate estimate = result->outcome.estimate;
+    if (estimate.rounds < 2) {
+        return NULL;
+    }
+    const char *unit = result->record->unit;
+    if (!result->outcome.geometric) {
+        return arena_printf(arena, "± %s", units_format(arena, estimate.high - estimate.value, unit));
+    }
+    /* A wide interval is too lopsided for one number. */
+    if (estimate_margin(estimate) > 0.5) {
+        return arena_printf(arena, "[%s, %s]", units_format(arena, estimate.low, unit),
+                            units_format(arena, estimate.high, unit));
+    }
+    return arena_printf(arena, "± %s", wording_percent(arena, estimate_margin(estimate)));
+}
+
+static const char *share_entry(Arena *arena, const MetricResult *result) {
+    if (result->above_limit) {
+        return "above";
+    }
+    return isnan(result->share) ? NULL : wording_percent(arena, result->share);
+}
+
+static const char *change_number(Arena *arena, const MetricResult *result, double change) {
+    if (result->outcome.geometric) {
+        return wording_ratio(arena, change);
+    }
+    return arena_printf(arena, "%s%s", change > 0 ? "+" : "",
+                        units_format(arena, change, result->record->unit));
+}
+
+static const char *change_entry(Arena *arena, const MetricResult *result) {
+    Estimate change = result->outcome.change;
+    if (change.rounds == 0) {
+        return NULL;
+    }
+    const char *entry = arena_printf(arena, "%s%s", change_number(arena, result, change.value),
+                                     result->outcome.geometric ? "×" : "");
+    if (change.rounds == 1) {
+        return entry;
+    }
+    return arena_printf(arena, "%s [%s, %s]", entry, change_number(arena, result, change.low),
+                        change_number(arena, result, change.high));
+}
+
+static void add_cell(Layout *layout, const char *name, const CellResult *cell, bool is_baseline) {
+    Arena *arena = layout->table.arena;
+    if (!has_figure(cell)) {
+        const char *status =
+            cell->record->status == CELL_OK ? "no value" : cell_status_names[cell->record->status];
+        TABLE_ADD(&layout->table, name, status, NULL, NULL, NULL, NULL);
+        return;
+    }
+    if (layout->mixed_names) {
+        name = arena_printf(arena, "%s (%s)", name ? name : "", cell->metrics[0].record->name);
+    }
+    for (size_t m = 0; m < cell->record->metric_count; m++) {
+        const MetricResult *result = &cell->metrics[m];
+        if (is_shown(cell, m)) {
+            TABLE_ADD(&layout->table, m == 0 ? name : arena_printf(arena, "  %s", result->record->name),
+                      value_entry(layout, result, m == 0), margin_entry(arena, result),
+                      share_entry(arena, result),
+                      m == 0 && is_baseline && layout->any_change ? "baseline" : change_entry(arena, result),
+                      verdict_names[result->outcome.verdict]);
+        }
+    }
+}
+
+static const char *change_heading(Arena *arena, const ComparisonResult *comparison) {
+    const char *level = comparison->baseline ? comparison->baseline->record->level : NULL;
+    return arena_printf(arena, "against %s", level ? level : "the level before");
+}
+
+static const char *row_name(Arena *arena, const ComparisonResult *comparison, const CellResult *cell,
+                            bool merged) {
+    const char *level = cell->record->level;
+    if (merged && comparison->context) {
+        return text_append(arena, level, " at ", comparison->context);
+    }
+    return level ? level : cell->record->workload;
+}
+
+void text_table_print(Arena *arena, const char *variable, const ComparisonResult *comparisons, size_t count,
+                      FILE *output) {
+    Layout layout = {.table = {.arena = arena, .alignment = "lrlrll"}, .smallest = HUGE_VAL};
+    for (size_t c = 0; c < count; c++) {
+        for (size_t i = 0; i < comparisons[c].record->cell_count; i++) {
+            survey_cell(&layout, &comparisons[c].cells[i]);
+        }
+    }
+    TABLE_ADD(&layout.table, variable, layout.metric && !layout.mixed_names ? layout.metric->name : "value",
+              layout.any_interval ? "95%" : NULL, layout.any_limit ? "of limit" : NULL,
+              layout.any_change ? change_heading(arena, comparisons) : NULL, NULL);
+    for (size_t c = 0; c < count; c++) {
+        const ComparisonResult *comparison = &comparisons[c];
+        for (size_t i = 0; i < comparison->record->cell_count; i++) {
+            const CellResult *cell = &comparison->cells[i];
+            add_cell(&layout, row_name(arena, comparison, cell, count > 1), cell,
+                     cell == comparison->baseline);
+        }
+    }
+    table_print(&layout.table, "  ", output);
+}

@@ -1,0 +1,155 @@
+#include "store/database.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void database_fail(Store *store, const char *format, ...) {
+    if (store->failed) {
+        return;
+    }
+    char cause[sizeof store->failure.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    /* SQLite's messages can quote the file's content. */
+    error_set(&store->failure, "%s: %s", store->path, text_printable(&store->arena, cause));
+    store->failed = true;
+}
+
+void database_damaged(Store *store, const char *cause) {
+    database_fail(store, "the database is damaged (%s); restore a copy, or name another file with --db",
+                  cause);
+}
+
+static const struct {
+    int code; /* extended codes stand before the primary ones that they refine */
+    const char *message;
+} explanations[] = {
+    {SQLITE_READONLY_ROLLBACK, "a killed run left a write that cannot be undone here; copy the file and its "
+                               "-journal file to a folder that you can write to"},
+    {SQLITE_READONLY, "the file or its folder is read-only; name another file with --db"},
+    {SQLITE_BUSY, "the database is locked by another process; try again when that has finished"},
+    {SQLITE_FULL, "the disk is full; free some space, or name another file with --db"},
+    {SQLITE_CONSTRAINT_UNIQUE, "this run or round is stored already"},
+};
+
+void database_check(Store *store, int code) {
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) {
+        return;
+    }
+    int primary = code & 0xff;
+    for (size_t i = 0; i < COUNT_OF(explanations); i++) {
+        if (explanations[i].code == code || explanations[i].code == primary) {
+            database_fail(store, "%s", explanations[i].message);
+            return;
+        }
+    }
+    int system_error = sqlite3_system_errno(store->connection);
+    /* Our statements fit our schema, so a plain error means that the file's is another. */
+    if (primary == SQLITE_CORRUPT || primary == SQLITE_NOTADB || primary == SQLITE_ERROR) {
+        database_damaged(store, sqlite3_errmsg(store->connection));
+    } else if ((primary == SQLITE_IOERR || primary == SQLITE_CANTOPEN) && system_error) {
+        database_fail(store, "%s: %s", sqlite3_errstr(primary), strerror(system_error));
+    } else {
+        database_fail(store, "%s", sqlite3_errmsg(store->connection));
+    }
+}
+
+void database_script(Store *store, const char *sql) {
+    if (!store->failed) {
+        database_check(store, sqlite3_exec(store->connection, sql, NULL, NULL, NULL));
+    }
+}
+
+void database_begin(Store *store, bool writing) {
+    database_script(store, writing ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+bool database_end(Store *store, Error *error) {
+    /* A statement that stands at a row would keep its lock. */
+    for (size_t i = 0; i < store->prepared_count; i++) {
+        sqlite3_reset(store->prepared[i].statement);
+    }
+    database_script(store, "COMMIT");
+    if (!store->failed) {
+        return true;
+    }
+    if (store->connection && !sqlite3_get_autocommit(store->connection)) {
+        sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
+    }
+    *error = store->failure;
+    store->failed = false;
+    return false;
+}
+
+/* After a failure this gives NULL, which SQLite's bind and column functions take without harm. */
+sqlite3_stmt *database_statement(Store *store, const char *sql) {
+    if (store->failed) {
+        return NULL;
+    }
+    for (size_t i = 0; i < store->prepared_count; i++) {
+        if (store->prepared[i].sql == sql) {
+            sqlite3_reset(store->prepared[i].statement);
+            return store->prepared[i].statement;
+        }
+    }
+    sqlite3_stmt *statement = NULL;
+    database_check(store, sqlite3_prepare_v2(store->connection, sql, -1, &statement, NULL));
+    if (statement) {
+        *ARENA_PUSH(&store->arena, store->prepared, store->prepared_count) = (Prepared){sql, statement};
+    }
+    return statement;
+}
+
+sqlite3_stmt *database_statement_for(Store *store, const char *sql, int64_t id) {
+    sqlite3_stmt *statement = database_statement(store, sql);
+    sqlite3_bind_int64(statement, 1, id);
+    return statement;
+}
+
+bool database_step(Store *store, sqlite3_stmt *statement) {
+    if (store->failed) {
+        return false;
+    }
+    int code = sqlite3_step(statement);
+    database_check(store, code);
+    return code == SQLITE_ROW;
+}
+
+void database_disconnect(Store *store) {
+    for (size_t i = 0; i < store->prepared_count; i++) {
+        sqlite3_finalize(store->prepared[i].statement);
+    }
+    sqlite3_close(store->connection);
+    store->connection = NULL;
+    store->prepared = NULL;
+    store->prepared_count = 0;
+}
+
+void database_bind_text(Store *store, sqlite3_stmt *statement, int parameter, const char *text) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): SQLITE_TRANSIENT is such a cast
+    database_check(store, sqlite3_bind_text(statement, parameter, text, -1, SQLITE_TRANSIENT));
+}
+
+const char *database_text(Arena *arena, sqlite3_stmt *row, int column) {
+    return arena_text(arena, (const char *)sqlite3_column_text(row, column));
+}
+
+double database_number(sqlite3_stmt *row, int column) {
+    return sqlite3_column_type(row, column) == SQLITE_NULL ? (double)NAN : sqlite3_column_double(row, column);
+}
+
+int database_status(Store *store, sqlite3_stmt *row, int column, const char *const *names) {
+    const char *name = (const char *)sqlite3_column_text(row, column);
+    int status = name ? text_index(name, names) : -1;
+    if (status < 0) {
+        database_damaged(store, "a status is unknown");
+        return 0;
+    }
+    return status;
+}

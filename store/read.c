@@ -1,0 +1,164 @@
+/* Reads runs, and reduces their samples to a value for each round. Nothing in the file is trusted. */
+#include "store/tree.h"
+
+#include "base/median.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+extern const char store_sql_count_rounds_sql[], store_sql_read_measurements_sql[],
+    store_sql_read_values_sql[], store_sql_list_runs_sql[];
+
+enum {
+    MAX_EMPTY_ROUNDS = 1000, /* how far an experiment's last round may lie past its count of measurements */
+    MAX_ROUND_VALUES = 1 << 25, /* metrics times rounds in one run: 256 MiB */
+};
+
+typedef struct {
+    Store *store;
+    Arena *arena;
+    size_t round_values_left;
+    Arena scratch;
+    double *repetitions; /* of one metric in one round */
+    size_t capacity;
+} Reader;
+
+static void keep_repetition(Reader *reader, size_t index, double value) {
+    if (index == reader->capacity) {
+        reader->repetitions = arena_grow(&reader->scratch, reader->repetitions, index, sizeof value);
+        reader->capacity++;
+    }
+    reader->repetitions[index] = value;
+}
+
+/* Metrics get their ids in order, so the values arrive in the order of the cell's metrics. */
+static void read_values(Reader *reader, CellRecord *cell, size_t round, int64_t measurement,
+                        int64_t warmups) {
+    Store *store = reader->store;
+    sqlite3_stmt *row = database_statement_for(store, store_sql_read_values_sql, measurement);
+    sqlite3_bind_int64(row, 2, warmups);
+    bool at_row = database_step(store, row);
+    for (size_t m = 0; m < cell->metric_count; m++) {
+        MetricRecord *metric = &cell->metrics[m];
+        size_t count = 0;
+        for (; at_row && sqlite3_column_int64(row, 0) == metric->id; at_row = database_step(store, row)) {
+            double value = database_number(row, 1);
+            if (!isfinite(value)) {
+                database_damaged(store, "a value is not a finite number");
+            }
+            keep_repetition(reader, count++, value);
+        }
+        metric->rounds[round - 1] = median(reader->repetitions, count);
+        metric->samples += count;
+    }
+    if (at_row) {
+        database_damaged(store, "a value belongs to no metric of its cell");
+    }
+}
+
+static void make_room_for_rounds(Reader *reader, MetricRecord *metric, size_t round_count) {
+    if (round_count > reader->round_values_left) {
+        database_fail(reader->store, "the run is too large to read: its metrics times its rounds pass %d",
+                      MAX_ROUND_VALUES);
+        return;
+    }
+    reader->round_values_left -= round_count;
+    metric->rounds = ARENA_NEW(reader->arena, double, round_count);
+    for (size_t i = 0; i < round_count; i++) {
+        metric->rounds[i] = (double)NAN;
+    }
+}
+
+static void read_cell(Reader *reader, CellRecord *cell, size_t round_count) {
+    Store *store = reader->store;
+    for (size_t m = 0; m < cell->metric_count; m++) {
+        make_room_for_rounds(reader, &cell->metrics[m], round_count);
+    }
+    sqlite3_stmt *row = database_statement_for(store, store_sql_read_measurements_sql, cell->id);
+    while (database_step(store, row)) {
+        int64_t round = sqlite3_column_int64(row, 1);
+        if (round < 1 || round > (int64_t)round_count) {
+            database_damaged(store, "a round's number is out of range");
+            return;
+        }
+        if (sqlite3_column_type(row, 3) != SQLITE_NULL && cell->disturbed_rounds++ == 0) {
+            cell->disturbed = database_text(reader->arena, row, 3);
+        }
+        read_values(reader, cell, (size_t)round, sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 2));
+    }
+}
+
+static size_t count_rounds(Store *store, const ExperimentRecord *experiment) {
+    sqlite3_stmt *row = database_statement_for(store, store_sql_count_rounds_sql, experiment->id);
+    if (!database_step(store, row)) {
+        return 0;
+    }
+    int64_t last_round = sqlite3_column_int64(row, 0);
+    if (last_round < 0 || last_round > sqlite3_column_int64(row, 1) + MAX_EMPTY_ROUNDS) {
+        database_damaged(store, "a round's number is out of range");
+        return 0;
+    }
+    return (size_t)last_round;
+}
+
+static void read_experiment(Reader *reader, ExperimentRecord *experiment) {
+    Store *store = reader->store;
+    experiment->round_count = count_rounds(store, experiment);
+    for (size_t c = 0; c < experiment->comparison_count; c++) {
+        ComparisonRecord *comparison = &experiment->comparisons[c];
+        if (comparison->cell_count == 0) {
+            database_damaged(store, "a comparison has no cell");
+        }
+        for (size_t i = 0; i < comparison->cell_count && !store->failed; i++) {
+            CellRecord *cell = &comparison->cells[i];
+            if (cell->metric_count == 0) {
+                database_damaged(store, "a cell has no metric");
+            } else if (cell->baseline != NO_BASELINE && cell->baseline >= comparison->cell_count) {
+                database_damaged(store, "a cell's baseline does not exist");
+            }
+            read_cell(reader, cell, experiment->round_count);
+        }
+    }
+}
+
+bool store_read_run(Store *store, int64_t id, Arena *arena, RunRecord *run, Error *error) {
+    database_begin(store, false);
+    const RunRecord *stored = tree_read(store, id, arena);
+    if (stored) {
+        *run = *stored;
+        Reader reader = {.store = store, .arena = arena, .round_values_left = MAX_ROUND_VALUES};
+        for (size_t s = 0; s < run->scenario_count; s++) {
+            for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
+                read_experiment(&reader, &run->scenarios[s].experiments[e]);
+            }
+        }
+        arena_clear(&reader.scratch);
+    } else if (id == STORE_LATEST_RUN) {
+        database_fail(store, "the database holds no runs; `gpuexp run` adds one");
+    } else {
+        database_fail(store, "there is no run %" PRId64 "; `gpuexp runs` lists them", id);
+    }
+    return database_end(store, error);
+}
+
+bool store_list_runs(Store *store, Arena *arena, RunSummary **runs, size_t *count, Error *error) {
+    enum { FIRST_COUNT_COLUMN = 7 };
+    *runs = NULL;
+    *count = 0;
+    database_begin(store, false);
+    sqlite3_stmt *row = database_statement(store, store_sql_list_runs_sql);
+    while (database_step(store, row)) {
+        RunSummary *run = ARENA_PUSH(arena, *runs, *count);
+        *run = (RunSummary){.id = sqlite3_column_int64(row, 0),
+                            .host = database_text(arena, row, 1),
+                            .gpu = database_text(arena, row, 2),
+                            .scenarios = database_text(arena, row, 3),
+                            .started_s = database_number(row, 4),
+                            .finished_s = database_number(row, 5),
+                            .status = (RunStatus)database_status(store, row, 6, run_status_names)};
+        for (size_t status = 0; status < COUNT_OF(run->cells); status++) {
+            run->cells[status] = (size_t)sqlite3_column_int64(row, FIRST_COUNT_COLUMN + (int)status);
+        }
+    }
+    return database_end(store, error);
+}

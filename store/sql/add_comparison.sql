@@ -1,0 +1,4 @@
+INSERT INTO comparisons (
+    experiment, position,
+    context, note
+) VALUES (?, ?, ?, ?)

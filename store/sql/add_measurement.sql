@@ -1,0 +1,2 @@
+INSERT INTO measurements (cell, round, position, warmups, conditions, disturbed)
+VALUES (?, ?, ?, ?, ?, ?)

@@ -1,0 +1,4 @@
+INSERT INTO scenarios (
+    run, position,
+    name, description, path, text, overrides, seed
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?)

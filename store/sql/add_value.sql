@@ -1,0 +1,2 @@
+INSERT INTO sample_values (measurement, metric, repetition, started, value)
+VALUES (?, ?, ?, ?, ?)

@@ -1,0 +1,18 @@
+SELECT runs.id,
+       runs.host,
+       replace(group_concat(DISTINCT json_extract(runs.machine, '$.gpus[' || cells.gpu || '].name')), ',', ', '),
+       (SELECT group_concat(name, ', ') FROM (SELECT name FROM scenarios WHERE run = runs.id ORDER BY position)),
+       runs.started,
+       runs.finished,
+       runs.status,
+       count(*) FILTER (WHERE cells.status = 'pending'),
+       count(*) FILTER (WHERE cells.status = 'ok'),
+       count(*) FILTER (WHERE cells.status = 'skipped'),
+       count(*) FILTER (WHERE cells.status = 'failed')
+FROM runs
+LEFT JOIN scenarios ON scenarios.run = runs.id
+LEFT JOIN experiments ON experiments.scenario = scenarios.id
+LEFT JOIN comparisons ON comparisons.experiment = experiments.id
+LEFT JOIN cells ON cells.comparison = comparisons.id
+GROUP BY runs.id
+ORDER BY runs.id

@@ -1,0 +1,4 @@
+SELECT id, position, context, note
+FROM comparisons
+WHERE experiment = ?
+ORDER BY position

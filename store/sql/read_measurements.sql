@@ -1,0 +1,4 @@
+SELECT id, round, warmups, disturbed
+FROM measurements
+WHERE cell = ?
+ORDER BY round

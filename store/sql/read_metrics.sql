@@ -1,0 +1,4 @@
+SELECT id, position, name, unit, higher_is_better, limit_value, limit_kind, limit_note
+FROM metrics
+WHERE cell = ?
+ORDER BY position

@@ -155,8 +155,11 @@ void estimate_levels(const Series *series, size_t count, size_t round_count, dou
                 mean_add(&mean, rounds[r]);
             }
         }
-        outcomes[i] =
-            (Outcome){geometric, mean_estimate(&mean), no_estimate, no_estimate, (double)NAN, VERDICT_NONE};
+        outcomes[i] = (Outcome){.estimate = mean_estimate(&mean),
+                                .change = no_estimate,
+                                .relative = no_estimate,
+                                .p_value = (double)NAN,
+                                .geometric = geometric};
         size_t baseline = series[i].baseline;
         if (rounds && baseline < count && baseline != i && series[baseline].rounds) {
             compare(rounds, series[baseline].rounds, round_count, &outcomes[i]);

@@ -34,12 +34,12 @@ typedef struct {
 } Series;
 
 typedef struct {
-    bool geometric;    /* false where a round of any level is zero or negative */
-    Estimate estimate; /* the geometric mean, or else the plain one */
+    Estimate estimate; /* the `geometric` mean, or else the plain one */
     Estimate change;   /* the ratio to the baseline, or else the difference, over the rounds that both have */
     Estimate relative; /* `change` as a share of the baseline: 0.05 for 5% more */
     double p_value;    /* of no change, after Holm's correction; NAN with fewer than two pairs */
     Verdict verdict;
+    bool geometric; /* false where a round of any level is zero or negative */
 } Outcome;
 
 /* Fills an outcome for each of the `count` series. `tolerance` is 0.02 for 2%. */

@@ -24,8 +24,8 @@ typedef struct {
 } Topic;
 
 static Remark on_differences(Arena *arena, Place place) {
-    const CellRecord *cell = place.cell->record;
-    return (Remark){"Settings", wording_settings(arena, cell->differs)};
+    bool in_a_table = place.comparison->measured > 0;
+    return (Remark){"Settings", in_a_table ? wording_settings(arena, place.cell->record->differs) : NULL};
 }
 
 static Remark on_planning(Arena *arena, Place place) {
@@ -75,7 +75,8 @@ static const struct {
     RemarkSource *source;
     bool needs_figure; /* it is about figures, so cells without one do not count */
 } sources[] = {
-    {on_differences, true}, {on_planning, true}, {on_limit, true}, {on_disturbance, true}, {on_status, false},
+    {on_differences, false}, {on_planning, true}, {on_limit, true},
+    {on_disturbance, true},  {on_status, false},
 };
 
 /* Distinct texts, in the order of their arrival. */

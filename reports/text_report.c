@@ -90,7 +90,7 @@ static void print_experiment(Page *page, const ExperimentRecord *record) {
         print_comparisons(page, &experiment);
         print_answer(page, experiment.answer);
         fputs(*remarks ? "\n" : "", page->output);
-    } else if (experiment.answer && !*remarks) {
+    } else if (experiment.answer) {
         print_paragraph(page, 2, 2, experiment.answer);
     }
     print_lines(page, remarks);

@@ -54,10 +54,10 @@ static void check_header(Store *store) {
     static const char magic[] = "SQLite format 3";
     enum { APPLICATION_ID_OFFSET = 68 };
     sqlite3_file *file = NULL;
-    sqlite3_int64 size_bytes = 0;
     unsigned char header[APPLICATION_ID_OFFSET + 4] = {0};
     sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_FILE_POINTER, &file);
-    if (file->pMethods->xFileSize(file, &size_bytes) != SQLITE_OK || size_bytes == 0) {
+    bool is_empty = file->pMethods->xRead(file, header, 1, 0) == SQLITE_IOERR_SHORT_READ;
+    if (is_empty) {
         return;
     }
     int code = file->pMethods->xRead(file, header, sizeof header, 0);

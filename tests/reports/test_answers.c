@@ -1,0 +1,171 @@
+#include "reports/analysis.h"
+#include "tests/reports/fixture.h"
+
+static const char *answer(void) {
+    const char *text = analyse_experiment(&arena, &experiment).comparisons->answer;
+    return text ? text : "(none)";
+}
+
+static CellRecord *cell_at(size_t index) {
+    return &experiment.comparisons->cells[index];
+}
+
+static void add_sizes(double first, double second, double third, double fourth) {
+    experiment.variable = "size";
+    add_cell("4KiB", first, 0);
+    add_cell("1GiB", fourth, 0);
+    add_cell("1MiB", second, 0);
+    add_cell("32MiB", third, 0);
+}
+
+static void set_metric(const char *name, const char *unit, bool higher_is_better) {
+    for (size_t i = 0; i < experiment.comparisons->cell_count; i++) {
+        cell_at(i)->metrics->name = name;
+        cell_at(i)->metrics->unit = unit;
+        cell_at(i)->metrics->higher_is_better = higher_is_better;
+    }
+}
+
+TEST(of_two_levels_the_better_is_named_first) {
+    add_cell("pageable", 10, 0);
+    add_cell("pinned", 50, 0.01);
+    assert_string_equal(answer(), "pinned is 5.00 times as fast as pageable.");
+    set_metric("time", "s", false);
+    assert_string_equal(answer(), "pageable is 5.00 times as fast as pinned.");
+    set_metric("energy", "J", false);
+    assert_string_equal(answer(), "pageable is better than pinned, with 0.200 times the energy.");
+}
+
+TEST(a_difference_stands_for_a_ratio_where_a_value_is_zero) {
+    add_cell("old", 7e-9, 0);
+    add_cell("new", 0, 0);
+    set_metric("errors", "", false);
+    assert_string_equal(answer(), "new is better than old, with errors lower by 7.00.");
+}
+
+TEST(levels_within_the_tolerance_are_the_same) {
+    add_cell("a", 10, 0);
+    add_cell("b", 10.1, 0);
+    assert_string_equal(answer(), "b is the same as a, within 2%.");
+    add_cell("c", 9.9, 0);
+    assert_string_equal(answer(), "Every level is the same as a, within 2%.");
+    add_unmeasured("d", CELL_FAILED, "crashed");
+    assert_string_equal(answer(), "b and c are the same as a, within 2%.");
+}
+
+TEST(an_unclear_answer_has_a_next_step) {
+    add_cell("a", 10, 0);
+    add_cell("b", 11, 0.2);
+    assert_string_equal(answer(),
+                        "It is unclear whether b differs from a; more rounds may tell (--rounds 12).");
+}
+
+TEST(many_levels_are_grouped_by_verdict_with_the_best_and_the_worst) {
+    add_cell("a", 10, 0);
+    add_cell("b", 20, 0);
+    add_cell("c", 30, 0);
+    add_cell("d", 5, 0);
+    assert_string_equal(answer(),
+                        "b and c are better than a; at the widest gap, c is 3.00 times as fast as a. "
+                        "a is 2.00 times as fast as d.");
+}
+
+TEST(a_sweep_tells_its_peak_and_where_it_levels_off) {
+    add_sizes(1, 30, 46, 50);
+    assert_string_equal(
+        answer(),
+        "The highest bandwidth measured is 50.0 GB/s, at size=1GiB; it is within 10% of that from 32MiB on.");
+}
+
+TEST(a_sweep_that_falls_again_tells_both_ends) {
+    add_sizes(1, 50, 46, 20);
+    assert_contains(answer(), "at size=1MiB; it is within 10% of that from 1MiB to 32MiB.");
+    set_metric("time", "s", false);
+    assert_contains(answer(), "The lowest time measured");
+    assert_contains(answer(), "at size=4KiB; no level next to it comes within 10%.");
+}
+
+TEST(a_sweep_without_a_difference_names_no_peak) {
+    add_sizes(10, 10.1, 9.9, 10);
+    assert_string_equal(answer(), "Every level is the same as size=4KiB, within 2%.");
+}
+
+TEST(numbers_of_nodes_are_no_sweep) {
+    experiment.variable = "numa";
+    add_cell("0", 10, 0);
+    add_cell("1", 10, 0);
+    add_cell("2", 5, 0);
+    assert_string_equal(answer(),
+                        "numa=0 is 2.00 times as fast as numa=2. numa=1 is the same as numa=0, within 2%.");
+}
+
+TEST(each_step_is_set_against_the_previous_level) {
+    add_cell("a", 10, 0);
+    add_cell("b", 20, 0);
+    add_cell("c", 60, 0)->baseline = 1;
+    add_cell("d", 60, 0)->baseline = 2;
+    assert_string_equal(answer(),
+                        "b and c are better than the level before; at the widest gap, c is 3.00 times as "
+                        "fast as b. d is the same as c, within 2%.");
+}
+
+TEST(without_a_baseline_only_figures_are_told) {
+    add_cell("a", 10, 0);
+    add_cell("b", 20, 0)->baseline = NO_BASELINE;
+    assert_string_equal(
+        answer(),
+        "The figures run from 10.0 GB/s (a) to 20.0 GB/s (b). Without a baseline there is no verdict.");
+}
+
+TEST(a_baseline_without_a_figure_is_named) {
+    add_unmeasured("a", CELL_SKIPPED, "one node");
+    add_cell("b", 10, 0);
+    assert_contains(answer(), "There is no ratio for b: the baseline, a, was skipped.");
+    add_cell("c", 20, 0);
+    cell_at(0)->status = CELL_FAILED;
+    assert_contains(answer(), "There is no ratio for b and c: the baseline, a, failed.");
+}
+
+TEST(one_round_claims_nothing) {
+    experiment.round_count = 1;
+    add_cell("a", 10, 0);
+    add_cell("b", 20, 0);
+    assert_string_equal(answer(), "The figures run from 10.0 GB/s (a) to 20.0 GB/s (b). One round gives no "
+                                  "verdict; run more (--rounds 5).");
+}
+
+TEST(without_vary_the_figure_is_the_answer) {
+    experiment.variable = NULL;
+    add_cell(NULL, 50, 0)->metrics->limit = 62.5e9;
+    assert_string_equal(answer(), "The bandwidth is 50.0 GB/s, 80% of the limit.");
+}
+
+TEST(the_note_is_the_answer_where_there_is_nothing_to_compare) {
+    add_cell("a", 10, 0);
+    assert_string_equal(answer(),
+                        "Only a was measured, so there is nothing to compare: its bandwidth is 10.0 GB/s.");
+    experiment.note = "There is one node.";
+    assert_string_equal(answer(), "(none)");
+    assert_string_equal(analyse_experiment(&arena, &experiment).answer, "There is one node.");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        REPORT_TEST(of_two_levels_the_better_is_named_first),
+        REPORT_TEST(a_difference_stands_for_a_ratio_where_a_value_is_zero),
+        REPORT_TEST(levels_within_the_tolerance_are_the_same),
+        REPORT_TEST(an_unclear_answer_has_a_next_step),
+        REPORT_TEST(many_levels_are_grouped_by_verdict_with_the_best_and_the_worst),
+        REPORT_TEST(a_sweep_tells_its_peak_and_where_it_levels_off),
+        REPORT_TEST(a_sweep_that_falls_again_tells_both_ends),
+        REPORT_TEST(a_sweep_without_a_difference_names_no_peak),
+        REPORT_TEST(numbers_of_nodes_are_no_sweep),
+        REPORT_TEST(each_step_is_set_against_the_previous_level),
+        REPORT_TEST(without_a_baseline_only_figures_are_told),
+        REPORT_TEST(a_baseline_without_a_figure_is_named),
+        REPORT_TEST(one_round_claims_nothing),
+        REPORT_TEST(without_vary_the_figure_is_the_answer),
+        REPORT_TEST(the_note_is_the_answer_where_there_is_nothing_to_compare),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

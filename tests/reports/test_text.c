@@ -1,0 +1,126 @@
+#include "tests/reports/fixture.h"
+
+static size_t occurrences(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++) {
+        count++;
+    }
+    return count;
+}
+
+static void add_limited(const char *level, double gb_per_s, double noise) {
+    CellRecord *cell = add_cell(level, gb_per_s, noise);
+    cell->metrics->limit = 62.5e9;
+    cell->metrics->limit_note = "PCIe 5 x16";
+    add_metric(cell, "time", "s", 1, 0);
+}
+
+/* 1.01^(4.303 / sqrt(3)) is 1.025, where 4.303 is Student's t at 2 degrees of freedom. */
+TEST(a_report_reads_as_an_answer) {
+    run.machine =
+        parse("{\"cpu\": \"Xeon\", \"cores\": 16, \"numa_nodes\": [0], \"driver\": \"580.1\", \"gpus\": "
+              "[{\"index\": 0, \"name\": \"H200\", \"link\": \"PCIe 5 x16\"}]}");
+    experiment.question = "Does pinning help?";
+    add_limited("pageable", 10, 0);
+    add_limited("pinned", 50, 0.01);
+    assert_string_equal(render("text"),
+                        "Run 3 on node17, 2023-11-14 22:13 UTC\n"
+                        "  Host: Xeon, 16 cores, 1 NUMA node\n"
+                        "  GPU 0: H200, PCIe 5 x16\n"
+                        "  Software: driver 580.1\n"
+                        "\n"
+                        "Scenario copies\n"
+                        "\n"
+                        "pinning: Does pinning help?\n"
+                        "\n"
+                        "  memory     bandwidth   95%      of limit   against pageable\n"
+                        "  pageable   10.0 GB/s   ± 0.0%        16%   baseline\n"
+                        "  pinned     50.0 GB/s   ± 2.5%        80%   5.00× [4.88, 5.13]   better\n"
+                        "\n"
+                        "  pinned is 5.00 times as fast as pageable.\n"
+                        "\n"
+                        "  Limit: 62.5 GB/s, PCIe 5 x16\n"
+                        "\n"
+                        "2 cells: 2 ok, 0 skipped, 0 failed, 0 pending\n");
+}
+
+TEST(an_experiment_skipped_for_one_cause_takes_one_line) {
+    for (int i = 0; i < 40; i++) {
+        add_unmeasured(arena_printf(&arena, "%d", i), CELL_SKIPPED, "no driver");
+    }
+    assert_contains(render("text"), "\npinning\n  Skipped: no driver\n\n40 cells: 0 ok, 40 skipped,");
+}
+
+TEST(a_remark_names_the_cells_that_it_concerns) {
+    experiment.comparison_count = 0;
+    add_comparison("{\"direction\": \"h2d\"}")->note = "near is node 0.";
+    add_cell("near", 10, 0)->differs = parse("{\"width\": \"16\"}");
+    add_unmeasured("far", CELL_SKIPPED, "one node");
+    add_comparison("{\"direction\": \"d2h\"}");
+    CellRecord *cell = add_cell("near", 10, 0);
+    cell->differs = parse("{\"width\": \"16\"}");
+    cell->disturbed_rounds = 2;
+    cell->disturbed = "throttled";
+    add_unmeasured("far", CELL_SKIPPED, "one node");
+    const char *text = render("text");
+    assert_contains(text, "With direction=d2h:\n");
+    assert_contains(text, "Skipped (far): one node\n");
+    assert_int_equal(occurrences(text, "one node"), 1);
+    assert_contains(text, "Settings (near): width=16\n");
+    assert_contains(text, "Note (direction=h2d): near is node 0.\n");
+    assert_contains(text, "Disturbed (direction=d2h): throttled, in 2 of 3 rounds");
+}
+
+TEST(other_metrics_stand_under_their_cell) {
+    CellRecord *cell = add_cell("both", 80, 0);
+    add_metric(cell, "inward", "B/s", 35e9, 0);
+    add_metric(cell, "time", "s", 1, 0);
+    assert_contains(render("text"), "\n    inward   35.0 GB/s");
+    assert_int_equal(occurrences(render("text"), "time"), 0);
+}
+
+TEST(contexts_without_vary_share_a_table) {
+    experiment.variable = NULL;
+    experiment.comparison_count = 0;
+    add_comparison("{\"size\": \"1MiB\"}");
+    add_cell(NULL, 0.5, 0);
+    add_comparison("{\"size\": \"1GiB\"}");
+    add_cell(NULL, 50, 0);
+    assert_contains(render("text"), "  size=1MiB   0.500 GB/s   ± 0.0%\n  size=1GiB    50.0 GB/s   ± 0.0%\n");
+    assert_contains(render("text"), "(size=1GiB). Nothing is varied, so there is no\n  verdict.\n");
+}
+
+TEST(no_stored_text_reaches_the_terminal_as_a_control_code) {
+    const char *awkward = "\033[2J\r%s%n\a";
+    run.host = scenario.name = scenario.description = experiment.name = experiment.question = awkward;
+    experiment.variable = experiment.note = experiment.comparisons->note = awkward;
+    run.machine = parse("{\"cpu\": \"\\u001b\", \"gpus\": [7, {\"name\": \"\\u001b\"}], \"numa_nodes\": 3}");
+    scenario.overrides = parse("[\"\\u001b\"]");
+    experiment.comparisons->context = parse("{\"\\u001b\": \"\\u001b\"}");
+    run.started_s = 1e300;
+    add_metric(add_cell(awkward, 1, 0), awkward, awkward, 1, 0);
+    add_cell("b", 2, 0)->metrics->limit_note = awkward;
+    add_unmeasured("c", CELL_FAILED, awkward);
+    assert_null(strpbrk(render("text"), "\033\r\a"));
+    assert_contains(render("text"), "Failed (c): ?[2J %s%n?");
+}
+
+TEST(a_run_that_was_cut_short_says_so) {
+    add_unmeasured("a", CELL_PENDING, NULL);
+    run.status = RUN_INTERRUPTED;
+    assert_contains(render("text"), "UTC (interrupted)\n");
+    assert_contains(render("text"), "1 cell: 0 ok, 0 skipped, 0 failed, 1 pending\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        REPORT_TEST(a_report_reads_as_an_answer),
+        REPORT_TEST(an_experiment_skipped_for_one_cause_takes_one_line),
+        REPORT_TEST(a_remark_names_the_cells_that_it_concerns),
+        REPORT_TEST(other_metrics_stand_under_their_cell),
+        REPORT_TEST(contexts_without_vary_share_a_table),
+        REPORT_TEST(no_stored_text_reaches_the_terminal_as_a_control_code),
+        REPORT_TEST(a_run_that_was_cut_short_says_so),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

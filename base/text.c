@@ -44,6 +44,15 @@ size_t text_width(const char *text) {
     return width;
 }
 
+const char *text_skip(const char *text, size_t count) {
+    for (; *text && count > 0; count--) {
+        do {
+            text++;
+        } while (((unsigned char)*text & 0xc0) == 0x80);
+    }
+    return text;
+}
+
 char *text_append(Arena *arena, const char *list, const char *separator, const char *item) {
     return list ? arena_printf(arena, "%s%s%s", list, separator, item) : arena_text(arena, item);
 }

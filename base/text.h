@@ -17,6 +17,9 @@ char *text_printable(Arena *arena, const char *text);
 /* The number of characters in UTF-8 text. */
 size_t text_width(const char *text);
 
+/* The rest of UTF-8 text after up to `count` characters. */
+const char *text_skip(const char *text, size_t count);
+
 /* `list` with `item` appended after `separator`; `item` alone if `list` is NULL. For short lists. */
 char *text_append(Arena *arena, const char *list, const char *separator, const char *item);
 

@@ -1,25 +1,20 @@
 #include "reports/overview.h"
 
+#include "base/clock.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <time.h>
 
 const char *overview_title(Arena *arena, const RunRecord *run) {
     static const char *const endings[] = {[RUN_UNFINISHED] = " (unfinished: still running, or killed)",
                                           [RUN_DONE] = "",
                                           [RUN_INTERRUPTED] = " (interrupted)"};
-    char date[64] = "";
-    if (run->started_s >= 0 && run->started_s < 1e11) {
-        time_t started = (time_t)run->started_s;
-        struct tm parts;
-        strftime(date, sizeof date, ", %Y-%m-%d %H:%M UTC", gmtime_r(&started, &parts));
-    }
-    return arena_printf(arena, "Run %" PRId64 " on %s%s%s", run->id,
-                        run->host ? run->host : "an unknown host", date, endings[run->status]);
+    return arena_printf(arena, "Run %" PRId64 " on %s, %s%s", run->id,
+                        run->host ? run->host : "an unknown host", clock_format_date(arena, run->started_s),
+                        endings[run->status]);
 }
 
 /* Adds a member of `facts` to a list, if it is there. */

@@ -1,0 +1,132 @@
+#include "runner/scenario/field.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "runner/scenario/pattern.h"
+#include "runner/scenario/scope.h"
+#include "runner/scenario/value.h"
+
+#include <string.h>
+
+static bool read_arguments(const Reader *reader, const Pair *pair, json_t *definition) {
+    const Node *node = pair->value;
+    const char *hint = arena_printf(
+        reader->arena, "write it like %s: [./program, --size, \"{size}\"], or [sh, -c, \"...\"] for a shell",
+        pair->name);
+    if (node_length(node) == 0 || (node->kind == NODE_SCALAR && strpbrk(node->text, " \t\n"))) {
+        return REFUSE(reader, node, hint,
+                      "'%s' takes a list of a program and its arguments; no shell splits it", pair->name);
+    }
+    json_t *arguments = json_array();
+    json_object_set_new(definition, pair->name, arguments);
+    for (size_t i = 0; i < node_length(node); i++) {
+        const Node *item = node_item(node, i);
+        if (item->kind > NODE_SCALAR) {
+            return REFUSE(reader, item,
+                          "put an argument with braces, brackets or ': ' in quotes, like \"{size}\"",
+                          "an argument is text, but this is %s", node_describe(reader->arena, item));
+        }
+        json_array_append_new(arguments, json_string(item->text));
+    }
+    return true;
+}
+
+static bool read_pattern(const Reader *reader, const Pair *pair, size_t groups, json_t *object) {
+    Error cause;
+    if (!node_expect(reader, pair->value, NODE_SCALAR, pair->name, "'rate = ([0-9.]+)'")) {
+        return false;
+    }
+    if (!pattern_check(pair->value->text, groups, &cause)) {
+        return REFUSE(reader, pair->value,
+                      "it is a POSIX extended regular expression, like 'rate = ([0-9.]+)'", "%s: %s",
+                      pair->name, cause.message);
+    }
+    json_object_set_new(object, pair->name, json_string(pair->value->text));
+    return true;
+}
+
+static bool read_unit(const Reader *reader, const Pair *pair, Unit *unit) {
+    const char *name = NULL;
+    if (!scope_text(reader, pair, &name)) {
+        return false;
+    }
+    *unit = units_find(name ? name : "");
+    if (name && text_index(unit->base, (const char *[]){"B", "B/s", NULL}) >= 0 && strchr("KMGT", name[0]) &&
+        name[1] == 'b') {
+        return REFUSE(reader, pair->value,
+                      arena_printf(reader->arena, "write %cB%s for bytes, or %cbit%s for bits", name[0],
+                                   name + 2, name[0], name + 2),
+                      "'%s' may mean bits or bytes", name);
+    }
+    return true;
+}
+
+/* Without `better`, a rate should be high, and a time or a size low. */
+static bool read_better(const Reader *reader, const Node *map, Metric *metric) {
+    static const char *const choices[] = {[BETTER_HIGHER] = "higher", [BETTER_LOWER] = "lower", NULL};
+    const Pair *pair = node_pair(map, "better");
+    int choice = strstr(metric->unit, "/s") ? BETTER_HIGHER : BETTER_LOWER;
+    if (!pair && choice == BETTER_LOWER && !text_equal(metric->unit, "s") && !text_equal(metric->unit, "B")) {
+        return REFUSE(reader, map, "add `better: higher` or `better: lower`",
+                      "the unit of '%s' does not say which direction is better", metric->name);
+    }
+    if (pair && !(node_expect(reader, pair->value, NODE_SCALAR, "better", "higher") &&
+                  value_read_choice(reader, "direction", choices, pair->value, &choice))) {
+        return false;
+    }
+    metric->better = (Better)choice;
+    return true;
+}
+
+static bool read_metric(const Reader *reader, const Pair *pair, Workload *workload, json_t *list) {
+    static const char *const keys[] = {"match", "unit", "better", NULL};
+    const Node *map = pair->value;
+    if (!node_expect(reader, map, NODE_MAP, pair->name,
+                     "{match: 'rate = ([0-9.]+)', unit: GB/s, better: higher}") ||
+        !node_expect_keys(reader, map, keys)) {
+        return false;
+    }
+    for (size_t i = 0; i < workload->spec->metric_count; i++) {
+        if (text_equal(workload->spec->metrics[i].name, pair->name)) {
+            return REFUSE(reader, pair->key, "choose another name", "the metric '%s' is always measured",
+                          pair->name);
+        }
+    }
+    const Pair *match = node_pair(map, "match");
+    if (!match) {
+        return REFUSE(reader, map, "add one like match: 'rate = ([0-9.]+)'", "the metric '%s' has no `match`",
+                      pair->name);
+    }
+    json_t *entry = json_pack("{ss}", "name", pair->name);
+    json_array_append_new(list, entry);
+    Unit unit;
+    if (!read_pattern(reader, match, 1, entry) || !read_unit(reader, node_pair(map, "unit"), &unit)) {
+        return false;
+    }
+    json_object_set_new(entry, "factor", json_real(unit.factor));
+    Metric *metric = ARENA_PUSH(reader->arena, workload->metrics, workload->metric_count);
+    *metric = (Metric){.name = pair->name, .unit = unit.base};
+    return read_better(reader, map, metric);
+}
+
+static bool read_metrics(const Reader *reader, const Pair *pair, Workload *workload) {
+    const Node *map = NULL;
+    json_t *list = json_array();
+    json_object_set_new(workload->definition, pair->name, list);
+    bool ok = scope_map(reader, pair, "{rate: {match: 'rate = ([0-9.]+)', unit: GB/s}}", &map);
+    for (size_t i = 0; ok && map && i < map->count; i++) {
+        ok = read_metric(reader, &map->pairs[i], workload, list);
+    }
+    return ok;
+}
+
+bool field_read(const Reader *reader, const Field *field, const Pair *pair, Workload *workload) {
+    switch (field->type) {
+    case FIELD_ARGUMENTS:
+        return read_arguments(reader, pair, workload->definition);
+    case FIELD_PATTERN:
+        return read_pattern(reader, pair, 0, workload->definition);
+    default:
+        return read_metrics(reader, pair, workload);
+    }
+}

@@ -1,0 +1,7 @@
+/* Reads the fields of a workload, such as `command` and `metrics`. */
+#pragma once
+
+#include "runner/scenario/scenario.h"
+
+/* Puts the pair's value into the workload's definition, and any metrics into its list. */
+bool field_read(const Reader *reader, const Field *field, const Pair *pair, Workload *workload);

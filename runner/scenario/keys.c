@@ -1,0 +1,73 @@
+#include "runner/scenario/keys.h"
+
+#include "base/text.h"
+#include "runner/scenario/method.h"
+#include "runner/scenario/value.h"
+
+#include <string.h>
+
+const ScenarioKey scenario_keys[] = {
+    {"name", false, "The name of the scenario or the experiment"},
+    {"description", true, "What the scenario is about"},
+    {"experiments", true, "A list of experiments; the other top-level keys are their defaults"},
+    {"question", false, "What the experiment asks"},
+    {"workload", false, "What is measured"},
+    {"set", false, "Parameters that stay fixed"},
+    {"vary", false, "The one variable, with a list, a range or named levels"},
+    {"for_each", false, "Parameters for each combination of which the comparison is repeated"},
+    {"exclude", false, "Combinations to leave out"},
+    {"baseline", false, "The level that others are set against, previous or none; the first by default"},
+    {"metric", false, "The main metric"},
+    {0},
+};
+
+static const char **known_keys(Arena *arena, bool is_top) {
+    const char **names = NULL;
+    size_t count = 0;
+    for (const ScenarioKey *key = scenario_keys; key->name; key++) {
+        if (is_top || !key->top_only) {
+            *ARENA_PUSH(arena, names, count) = key->name;
+        }
+    }
+    for (const MethodKey *key = method_keys; key->name; key++) {
+        *ARENA_PUSH(arena, names, count) = key->name;
+    }
+    for (const WorkloadSpec *const *spec = workload_specs; *spec; spec++) {
+        for (size_t i = 0; i < (*spec)->field_count; i++) {
+            *ARENA_PUSH(arena, names, count) = (*spec)->fields[i].name;
+        }
+    }
+    *ARENA_PUSH(arena, names, count) = NULL;
+    return names;
+}
+
+static bool is_parameter(const char *name) {
+    for (const WorkloadSpec *const *spec = workload_specs; *spec; spec++) {
+        if (spec_parameter(*spec, name)) {
+            return true;
+        }
+    }
+    return value_common_parameter(name) || settings_environment_name(name);
+}
+
+static const char *hint_for(Arena *arena, const char *name, const char *const *known) {
+    if (is_parameter(name)) {
+        return "it is a parameter: move it under `set`, `vary` or `for_each`";
+    }
+    if (text_index(name, known_keys(arena, true)) >= 0) {
+        return "it belongs at the top level; an experiment has a `question`";
+    }
+    return node_suggest(arena, name, known, "`gpuexp list keys` shows all keys");
+}
+
+bool keys_check(const Reader *reader, const Node *map, bool is_top) {
+    const char **known = known_keys(reader->arena, is_top);
+    for (size_t i = 0; i < map->count; i++) {
+        const Pair *pair = &map->pairs[i];
+        if (text_index(pair->name, known) < 0 && strncmp(pair->name, "x-", 2) != 0) {
+            return REFUSE(reader, pair->key, hint_for(reader->arena, pair->name, known), "unknown key '%s'",
+                          pair->key->text);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,156 @@
+#include "runner/scenario/method.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "kernels/spec/message.h"
+#include "reports/precision.h"
+#include "runner/scenario/value.h"
+
+#include <math.h>
+
+enum {
+    WARMUP,
+    REPETITIONS,
+    MIN_TIME,
+    ROUNDS,
+    PRECISION,
+    MAX_ROUNDS,
+    TIMEOUT,
+    TOLERANCE,
+    ISOLATION,
+    SEED,
+    KEY_COUNT
+};
+
+static const char *const isolations[] = {"round", "cell", "repetition", NULL};
+
+const MethodKey method_keys[KEY_COUNT + 1] = {
+    [WARMUP] = {"warmup", METHOD_COUNT, "3", .maximum = MAX_REPETITIONS,
+                .help = "Repetitions run first; stored and flagged, but left out of estimates"},
+    [REPETITIONS] =
+        {"repetitions", METHOD_COUNT, .minimum = 1, .maximum = MAX_REPETITIONS,
+         .help = "Timed repetitions in each round; without it, at least 5 and until min_time is spent"},
+    [MIN_TIME] = {"min_time", METHOD_SECONDS, "0.1s",
+                  .help = "Time to fill with repetitions, unless they are given"},
+    [ROUNDS] = {"rounds", METHOD_COUNT, "5", .minimum = 1, .maximum = SCENARIO_MAX_ROUNDS,
+                .help = "Independent repeats of the whole experiment, in fresh processes"},
+    [PRECISION] = {"precision", METHOD_SHARE, .minimum = 1e-6,
+                   .help = "Run at least 10 rounds, and add more until every interval is this narrow"},
+    [MAX_ROUNDS] = {"max_rounds", METHOD_COUNT, "100", .minimum = PRECISION_MIN_ROUNDS,
+                    .maximum = SCENARIO_MAX_ROUNDS, .help = "The most rounds that precision may ask for"},
+    [TIMEOUT] = {"timeout", METHOD_SECONDS, "10min", .minimum = 1e-3,
+                 .help = "Time allowed for one cell in one round"},
+    [TOLERANCE] = {"tolerance", METHOD_SHARE, "2%",
+                   .help = "The difference below which two levels count as the same"},
+    [ISOLATION] = {"isolation", METHOD_CHOICE, "round", .choices = isolations,
+                   .help = "What gets a process of its own"},
+    [SEED] = {"seed", METHOD_COUNT, .maximum = UINT32_MAX,
+              .help = "Fixes the order of cells and their data; random without it"},
+};
+
+bool method_has_key(const char *name) {
+    for (const MethodKey *key = method_keys; key->name; key++) {
+        if (text_equal(key->name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_quantity(MethodType type, const char *text, double *value, Error *error) {
+    if (type != METHOD_COUNT) {
+        return (type == METHOD_SECONDS ? units_parse_seconds : units_parse_share)(text, value, error);
+    }
+    int64_t count = 0;
+    bool ok = units_parse_count(text, &count, error);
+    *value = (double)count;
+    return ok;
+}
+
+static bool read_value(const Reader *reader, const MethodKey *key, const Node *node, double *value) {
+    if (!node_expect(reader, node, NODE_SCALAR, key->name, key->fallback)) {
+        return false;
+    }
+    if (key->type == METHOD_CHOICE) {
+        int choice = 0;
+        bool ok = value_read_choice(reader, key->name, key->choices, node, &choice);
+        *value = choice;
+        return ok;
+    }
+    Error cause;
+    if (!parse_quantity(key->type, node->text, value, &cause)) {
+        return REFUSE(reader, node, NULL, "%s: %s", key->name, cause.message);
+    }
+    if (*value < key->minimum) {
+        return REFUSE(reader, node, NULL, "%s must be at least %g", key->name, key->minimum);
+    }
+    return key->type != METHOD_COUNT || *value <= key->maximum ||
+           REFUSE(reader, node, NULL, "%s passes the limit of %.0f", key->name, key->maximum);
+}
+
+/* How near to the experiment a key was written: 0 for nowhere, up to 3 for the command line. */
+static int find(const Scope *scope, const char *name, const Pair **pair) {
+    const Pair *places[] = {NULL, node_pair(scope->top, name), node_pair(scope->own, name),
+                            scope_override(scope, name)};
+    int nearness = 3;
+    while (nearness > 0 && !places[nearness]) {
+        nearness--;
+    }
+    *pair = places[nearness];
+    return *pair && (*pair)->value->kind == NODE_NULL ? 0 : nearness;
+}
+
+bool method_read(const Scope *scope, Method *method) {
+    double values[KEY_COUNT] = {[SEED] = scope->overrides->seed};
+    const Pair *pairs[KEY_COUNT];
+    int nearness[KEY_COUNT];
+    for (size_t i = 0; i < KEY_COUNT; i++) {
+        const MethodKey *key = &method_keys[i];
+        const Node fallback = {.kind = NODE_SCALAR, .text = key->fallback};
+        nearness[i] = find(scope, key->name, &pairs[i]);
+        if (pairs[i]) {
+            pairs[i]->key->used = true;
+        }
+        const Node *node = nearness[i] && pairs[i] ? pairs[i]->value : &fallback;
+        if (node->text && !read_value(scope->reader, key, node, &values[i])) {
+            return false;
+        }
+    }
+    /* Of two ways to say how long to go on, the nearer one holds. */
+    bool counted = nearness[REPETITIONS] && nearness[REPETITIONS] >= nearness[MIN_TIME];
+    bool precise = nearness[PRECISION] && (nearness[ROUNDS] < 3 || nearness[PRECISION] == 3);
+    double rounds = precise ? fmax(values[ROUNDS], PRECISION_MIN_ROUNDS) : values[ROUNDS];
+    if (precise && nearness[MAX_ROUNDS] && pairs[MAX_ROUNDS] && values[MAX_ROUNDS] < rounds) {
+        return REFUSE(scope->reader, pairs[MAX_ROUNDS]->value, NULL, "max_rounds is below the %.0f of rounds",
+                      rounds);
+    }
+    *method = (Method){
+        .warmup = (size_t)values[WARMUP],
+        .repetitions = counted ? (size_t)values[REPETITIONS] : MIN_AUTOMATIC_REPETITIONS,
+        .min_time_s = counted ? 0 : values[MIN_TIME],
+        .rounds = (size_t)rounds,
+        .precision = precise ? values[PRECISION] : 0,
+        .max_rounds = (size_t)(precise ? fmax(values[MAX_ROUNDS], rounds) : rounds),
+        .timeout_s = values[TIMEOUT],
+        .tolerance = values[TOLERANCE],
+        .isolation = (Isolation)values[ISOLATION],
+        .seed = (uint32_t)values[SEED],
+    };
+    return true;
+}
+
+json_t *method_to_json(const Method *method) {
+    json_t *object = json_pack("{sI sI ss sf sI}", "warmup", (json_int_t)method->warmup, "rounds",
+                               (json_int_t)method->rounds, "isolation", isolations[method->isolation],
+                               "timeout", method->timeout_s, "seed", (json_int_t)method->seed);
+    if (method->min_time_s > 0) {
+        json_object_set_new(object, "min_time", json_real(method->min_time_s));
+    } else {
+        json_object_set_new(object, "repetitions", json_integer((json_int_t)method->repetitions));
+    }
+    if (method->precision > 0) {
+        json_object_set_new(object, "precision", json_real(method->precision));
+        json_object_set_new(object, "max_rounds", json_integer((json_int_t)method->max_rounds));
+    }
+    return object;
+}

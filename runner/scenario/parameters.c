@@ -1,0 +1,174 @@
+/* Reads `set`, and sees that every parameter is used by something. */
+#include "base/text.h"
+#include "runner/scenario/draft.h"
+#include "runner/scenario/method.h"
+#include "runner/scenario/value.h"
+#include "runner/scenario/workload.h"
+
+static const char *misplaced_hint(const char *name) {
+    if (text_equal(name, "env")) {
+        return "write each variable as a key of its own, like env.OMP_NUM_THREADS: 4";
+    }
+    if (text_equal(name, "set")) {
+        return "a named level lists its parameters directly";
+    }
+    if (workload_has_key(name)) {
+        return "it is no parameter: write it beside `set`, or in a named level whose workload has it";
+    }
+    return method_has_key(name) ? "it is no parameter: write it beside `set`, for the whole experiment"
+                                : NULL;
+}
+
+bool refuse_unused_parameter(const Reader *reader, const Pair *pair, const Experiment *experiments,
+                             size_t count) {
+    Arena *arena = reader->arena;
+    const char *hint = misplaced_hint(pair->name);
+    const WorkloadSpec *spec = NULL;
+    const WorkloadSpec *tried = NULL;
+    for (size_t i = 0; i < count && !hint; i++) {
+        for (size_t j = 0; j < experiments[i].level_count && !hint; j++) {
+            spec = experiments[i].levels[j].workload->spec;
+            const Parameter *parameter = spec_parameter(spec, pair->name);
+            if (parameter || value_common_parameter(pair->name)) {
+                hint = !parameter || !parameter->only ? "every level sets it itself"
+                       : parameter->only == ON_CPU    ? "it applies only with device: cpu"
+                                                      : "it applies only on a GPU";
+            } else if (spec != tried && text_closest(pair->name, workload_parameter_names(arena, spec))) {
+                hint = node_suggest(arena, pair->name, workload_parameter_names(arena, spec),
+                                    arena_printf(arena, "`gpuexp list %s` shows all parameters", spec->name));
+            }
+            tried = spec;
+        }
+    }
+    if (!hint && spec) {
+        hint = node_suggest(
+            arena, pair->name, (const char *[]){NULL},
+            spec->uses ? arena_printf(arena, "remove it, or write \"{%s}\" where it belongs", pair->name)
+                       : arena_printf(arena, "%s takes %s", spec->name,
+                                      text_join(arena, workload_parameter_names(arena, spec), ", ")));
+    }
+    return REFUSE(reader, pair->key, hint, "nothing uses the parameter '%s'", pair->key->text);
+}
+
+bool draft_read_fixed_value(const Draft *draft, const Pair *pair, Setting *setting) {
+    const Reader *reader = draft->scope->reader;
+    if (misplaced_hint(pair->name)) {
+        return refuse_unused_parameter(reader, pair, NULL, 0);
+    }
+    if (!series_read_value(reader, &draft->specs, pair->name, pair->value, setting)) {
+        return false;
+    }
+    return !value_is_all(setting) || REFUSE(reader, pair->value, "move it under `vary` or `for_each`",
+                                            "`%s: all` stands for several values", pair->name);
+}
+
+static Devices kind_of(const Setting *device) {
+    return text_equal(device->text, "cpu") ? ON_CPU : ON_GPU;
+}
+
+/* The kinds of device that the cells of the draft's workload number `index` run on. */
+static Devices devices_of(const Draft *draft, size_t index) {
+    const Experiment *experiment = draft->experiment;
+    unsigned devices = 0;
+    size_t end = experiment->named_levels ? index + 1 : experiment->level_count;
+    for (size_t i = index;
+         i < end && (experiment->named_levels || text_equal(experiment->variable, "device")); i++) {
+        const Setting *device = settings_find(&experiment->levels[i].settings, "device");
+        devices |= device ? kind_of(device) : 0;
+    }
+    for (size_t i = 0; i < experiment->axis_count; i++) {
+        const Axis *axis = &experiment->axes[i];
+        for (size_t j = 0; text_equal(axis->name, "device") && j < axis->count; j++) {
+            devices |= kind_of(&axis->values[j]);
+        }
+    }
+    const Setting *fixed = settings_find(&draft->workloads[index].settings, "device");
+    return devices ? (Devices)devices : fixed ? kind_of(fixed) : ON_BOTH;
+}
+
+static bool takes(const Draft *draft, size_t index, const char *name) {
+    return workload_uses(&draft->workloads[index], devices_of(draft, index), name);
+}
+
+static bool is_swept(const Draft *draft, const char *name) {
+    return node_pair(draft->for_each, name) ||
+           (!draft->named && text_equal(draft->experiment->variable, name));
+}
+
+/* A default that a level hides still has a use. A `--set` that every level hides has none. */
+static bool apply(const Draft *draft, const Pair *pair, bool is_override) {
+    if (is_override && (method_has_key(pair->name) || is_swept(draft, pair->name) ||
+                        text_equal(pair->name, draft->experiment->variable))) {
+        return true;
+    }
+    Setting setting = {0};
+    for (size_t i = 0; i < draft->workload_count; i++) {
+        if (!takes(draft, i, pair->name)) {
+            continue;
+        }
+        if (!setting.name && !draft_read_fixed_value(draft, pair, &setting)) {
+            return false;
+        }
+        settings_put(draft->scope->reader->arena, &draft->workloads[i].settings, &setting);
+        bool hidden =
+            is_override && draft->named && settings_find(&draft->experiment->levels[i].settings, pair->name);
+        pair->key->used = pair->key->used || !hidden;
+    }
+    return true;
+}
+
+static bool read_set(const Draft *draft) {
+    const Scope *scope = draft->scope;
+    const Node overrides = {
+        .kind = NODE_MAP, .pairs = scope->overrides->pairs, .count = scope->overrides->count};
+    const Node *layers[] = {NULL, NULL, scope->selected ? &overrides : NULL};
+    static const char example[] = "{size: 32MiB, direction: h2d}";
+    bool ok = scope_map(scope->reader, node_pair(scope->top, "set"), example, &layers[0]) &&
+              scope_map(scope->reader, node_pair(scope->own, "set"), example, &layers[1]);
+    /* The device decides which other parameters apply, so it goes first. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < COUNT_OF(layers); i++) {
+            for (size_t j = 0; ok && layers[i] && j < layers[i]->count; j++) {
+                const Pair *pair = &layers[i]->pairs[j];
+                bool hidden = i == 0 && layers[1] != layers[0] && node_pair(layers[1], pair->name);
+                pair->key->used = pair->key->used || hidden;
+                if (!hidden && text_equal(pair->name, "device") == (pass == 0)) {
+                    ok = apply(draft, pair, layers[i] == &overrides);
+                }
+            }
+        }
+    }
+    return ok;
+}
+
+static bool check_swept(const Draft *draft, const Pair *pair) {
+    for (size_t i = 0; i < draft->workload_count; i++) {
+        if (takes(draft, i, pair->name)) {
+            return true;
+        }
+    }
+    return refuse_unused_parameter(draft->scope->reader, pair, draft->experiment, 1);
+}
+
+static bool check_named_level(const Draft *draft, size_t index) {
+    const Node *map = draft->named[index]->value;
+    const Experiment alone = {.levels = &draft->experiment->levels[index], .level_count = 1};
+    for (size_t i = 0; i < map->count; i++) {
+        const Pair *pair = &map->pairs[i];
+        if (workload_has_key(pair->name) ? !pair->key->used : !takes(draft, index, pair->name)) {
+            return refuse_unused_parameter(draft->scope->reader, pair, &alone, 1);
+        }
+    }
+    return true;
+}
+
+bool draft_read_parameters(Draft *draft) {
+    bool ok = read_set(draft) && (!draft->varied || draft->named || check_swept(draft, draft->varied));
+    for (size_t i = 0; ok && draft->for_each && i < draft->for_each->count; i++) {
+        ok = check_swept(draft, &draft->for_each->pairs[i]);
+    }
+    for (size_t i = 0; ok && draft->named && i < draft->workload_count; i++) {
+        ok = check_named_level(draft, i);
+    }
+    return ok;
+}

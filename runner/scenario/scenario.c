@@ -1,0 +1,123 @@
+#include "runner/scenario/scenario.h"
+
+#include "base/text.h"
+#include "runner/scenario/document.h"
+#include "runner/scenario/draft.h"
+#include "runner/scenario/keys.h"
+#include "runner/scenario/method.h"
+#include "runner/scenario/workload.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool read_name(const Reader *reader, const Node *map, const char **name) {
+    if (!scope_text(reader, node_pair(map, "name"), name)) {
+        return false;
+    }
+    return (*name && **name) || REFUSE(reader, map, "add one, like name: pinning", "'name' is missing");
+}
+
+static bool is_selected(const Overrides *overrides, const char *name) {
+    return !overrides->only || !overrides->only[0] || text_index(name, overrides->only) >= 0;
+}
+
+static bool read_experiment(Scope *scope, Experiment *experiment) {
+    const Reader *reader = scope->reader;
+    if (!node_expect(reader, scope->own, NODE_MAP, "experiments", "[{name: pinning, workload: transfer}]") ||
+        !keys_check(reader, scope->own, scope->own == scope->top) ||
+        !read_name(reader, scope->own, &experiment->name)) {
+        return false;
+    }
+    experiment->place = node_pair(scope->own, "name")->value;
+    scope->selected = is_selected(scope->overrides, experiment->name);
+    Draft draft = {.scope = scope, .experiment = experiment};
+    return scope_text(reader, scope_pair(scope, "question"), &experiment->question) &&
+           method_read(scope, &experiment->method) && draft_read_levels(&draft) &&
+           draft_read_matrix(&draft) && draft_read_parameters(&draft) && draft_compare_levels(&draft);
+}
+
+/* Keys of the top level or of one experiment, after all experiments that can see them were read. */
+static bool check_used(const Reader *reader, const Node *map, const Experiment *experiments, size_t count) {
+    for (size_t i = 0; i < map->count; i++) {
+        const Pair *pair = &map->pairs[i];
+        if (workload_has_key(pair->name) && !pair->key->used) {
+            return REFUSE(reader, pair->key, "remove it, or choose the workload that has it",
+                          "no workload here uses '%s'", pair->name);
+        }
+    }
+    const Pair *set = node_pair(map, "set");
+    for (size_t i = 0; set && i < set->value->count; i++) {
+        if (!set->value->pairs[i].key->used) {
+            return refuse_unused_parameter(reader, &set->value->pairs[i], experiments, count);
+        }
+    }
+    return true;
+}
+
+static bool check_unique(const Reader *reader, const Experiment *experiments, size_t last) {
+    for (size_t i = 0; i < last; i++) {
+        if (strcasecmp(experiments[i].name, experiments[last].name) == 0) {
+            return REFUSE(reader, experiments[last].place,
+                          arena_printf(reader->arena, "it is also on line %zu; rename one",
+                                       experiments[i].place->line + 1),
+                          "two experiments are named '%s'", experiments[i].name);
+        }
+    }
+    return true;
+}
+
+static bool read_experiments(const Reader *reader, const Node *top, const Overrides *overrides,
+                             Scenario *scenario) {
+    const Pair *pair = node_pair(top, "experiments");
+    const Node *list = pair ? pair->value : top;
+    size_t count = node_length(list);
+    if (count == 0 || count > SCENARIO_MAX_EXPERIMENTS) {
+        return REFUSE(reader, list, NULL, "a scenario has from 1 to %d experiments",
+                      SCENARIO_MAX_EXPERIMENTS);
+    }
+    Experiment *experiments = ARENA_NEW(reader->arena, Experiment, count);
+    size_t cells_left = SCENARIO_MAX_CELLS;
+    for (size_t i = 0; i < count; i++) {
+        Scope scope = {reader, overrides, top, node_item(list, i), .cells_left = &cells_left};
+        if (!read_experiment(&scope, &experiments[i]) || !check_unique(reader, experiments, i)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!check_used(reader, node_item(list, i), &experiments[i], 1)) {
+            return false;
+        }
+    }
+    if (!check_used(reader, top, experiments, count)) {
+        return false;
+    }
+    scenario->experiments = experiments;
+    for (size_t i = 0; i < count; i++) {
+        if (is_selected(overrides, experiments[i].name)) {
+            experiments[scenario->experiment_count++] = experiments[i];
+        }
+    }
+    return true;
+}
+
+bool scenario_parse(const Reader *reader, const char *path, const char *bytes, size_t size_bytes,
+                    const Overrides *overrides, Scenario *scenario) {
+    const Node *top = document_parse(reader, path, bytes, size_bytes, true);
+    if (!top) {
+        return false;
+    }
+    if (top->kind != NODE_MAP) {
+        return REFUSE(reader, top, "it starts with lines like `name: pinning` and `workload: transfer`",
+                      "a scenario is a mapping, but this file holds %s", node_describe(reader->arena, top));
+    }
+    *scenario = (Scenario){.source = top->source};
+    Scope defaults = {reader, overrides, top, top, .selected = true};
+    Method method;
+    if (!keys_check(reader, top, true) || !read_name(reader, top, &scenario->name) ||
+        !scope_text(reader, node_pair(top, "description"), &scenario->description) ||
+        !method_read(&defaults, &method)) {
+        return false;
+    }
+    scenario->seed = method.seed;
+    return read_experiments(reader, top, overrides, scenario);
+}

@@ -1,0 +1,101 @@
+/* A scenario, read and checked. Nothing in it depends on the machine. */
+#pragma once
+
+#include "kernels/spec/spec.h"
+#include "runner/scenario/node.h"
+
+enum {
+    SCENARIO_MAX_CELLS = 1000000, /* before `exclude` */
+    SCENARIO_MAX_EXPERIMENTS = 1000,
+    SCENARIO_MAX_KEYS = 100, /* under one `set`, `for_each`, `metrics` or named level */
+    SCENARIO_MAX_EXCLUDES = 1000,
+    SCENARIO_MAX_ROUNDS = 10000,
+};
+
+typedef enum { ISOLATION_ROUND, ISOLATION_CELL, ISOLATION_REPETITION } Isolation;
+
+/* How an experiment measures. */
+typedef struct {
+    size_t warmup;
+    size_t repetitions; /* at least this many, */
+    double min_time_s;  /* and more until this is spent */
+    size_t rounds;      /* at least this many, */
+    double precision;   /* and, unless this is 0, more until intervals are this narrow, */
+    size_t max_rounds;  /* up to this many */
+    double timeout_s;
+    double tolerance;
+    Isolation isolation;
+    uint32_t seed;
+} Method;
+
+/* A workload as an experiment or a named level defines it. */
+typedef struct {
+    const WorkloadSpec *spec;
+    json_t *definition;
+    Metric *metrics; /* the user's, then the spec's */
+    size_t metric_count;
+    const Node *main_metric; /* the value of `metric`, or NULL */
+    Settings settings;       /* its defaults, under what it uses of `set` */
+} Workload;
+
+typedef struct {
+    const char *name; /* NULL for the one level of an experiment without `vary` */
+    Settings settings;
+    const Workload *workload;
+    json_t *differs; /* of a named level, key to text: its value of each key that differs between levels */
+} Level;
+
+/* A key of `for_each`. */
+typedef struct {
+    const char *name;
+    Setting *values;
+    size_t count;
+} Axis;
+
+typedef enum { BASELINE_FIRST, BASELINE_LEVEL, BASELINE_PREVIOUS, BASELINE_NONE } BaselineKind;
+
+typedef struct {
+    const char *name;
+    const char *question;
+    const Node *place; /* for errors about the whole experiment */
+    Method method;
+    const char *variable; /* NULL without `vary` */
+    bool named_levels;
+    Level *levels; /* `all` is one level here, and one value of an axis: a plan expands it */
+    size_t level_count;
+    Axis *axes;
+    size_t axis_count;
+    Settings *excludes; /* a cell is left out if it has all the settings of one */
+    size_t exclude_count;
+    BaselineKind baseline;
+    const char *baseline_level;
+} Experiment;
+
+typedef struct {
+    const char *name;
+    const char *description;
+    const Source *source;
+    uint32_t seed;
+    Experiment *experiments; /* those that `--only` leaves */
+    size_t experiment_count;
+} Scenario;
+
+/* `--set KEY=VALUE`. A key of the method, such as `rounds`, is one too. */
+typedef struct {
+    Pair *pairs;
+    size_t count;
+    const char *const *only; /* NULL-terminated names of experiments; NULL or empty for all */
+    uint32_t seed;           /* for a scenario that has none */
+} Overrides;
+
+/* Adds KEY=VALUE. `origin` names it in errors. A later one replaces an earlier one of its key. */
+bool overrides_add(const Reader *reader, Overrides *overrides, const char *origin, const char *assignment);
+
+/* Reads a scenario from the bytes of a file, into the reader's arena. It marks the overrides that
+ * it uses; whether any is left over is known only after the last scenario of a command. */
+bool scenario_parse(const Reader *reader, const char *path, const char *bytes, size_t size_bytes,
+                    const Overrides *overrides, Scenario *scenario);
+
+/* Refuses an override or a name under `only` that none of the scenarios had a use for. */
+bool overrides_check_used(const Reader *reader, const Overrides *overrides, const Scenario *scenarios,
+                          size_t count);

@@ -1,0 +1,34 @@
+#include "runner/scenario/scope.h"
+
+const Pair *scope_pair(const Scope *scope, const char *name) {
+    const Pair *own = node_pair(scope->own, name);
+    return own ? own : node_pair(scope->top, name);
+}
+
+const Pair *scope_override(const Scope *scope, const char *name) {
+    const Node overrides = {
+        .kind = NODE_MAP, .pairs = scope->overrides->pairs, .count = scope->overrides->count};
+    return scope->selected ? node_pair(&overrides, name) : NULL;
+}
+
+bool scope_map(const Reader *reader, const Pair *pair, const char *example, const Node **map) {
+    *map = NULL;
+    if (!pair || pair->value->kind == NODE_NULL) {
+        return true;
+    }
+    if (!node_expect(reader, pair->value, NODE_MAP, pair->name, example)) {
+        return false;
+    }
+    *map = pair->value;
+    return pair->value->count <= SCENARIO_MAX_KEYS ||
+           REFUSE(reader, pair->key, NULL, "'%s' passes the limit of %d keys", pair->name, SCENARIO_MAX_KEYS);
+}
+
+bool scope_text(const Reader *reader, const Pair *pair, const char **text) {
+    *text = NULL;
+    if (!pair || pair->value->kind == NODE_NULL) {
+        return true;
+    }
+    *text = pair->value->text;
+    return node_expect(reader, pair->value, NODE_SCALAR, pair->name, "\"text in quotes\"");
+}

@@ -1,0 +1,26 @@
+/* The places where one experiment's keys may stand. Private to this folder. */
+#pragma once
+
+#include "runner/scenario/scenario.h"
+
+typedef struct {
+    const Reader *reader;
+    const Overrides *overrides;
+    const Node *top;
+    const Node *own;    /* the experiment's mapping; `top` in a scenario without `experiments` */
+    bool selected;      /* by `--only`; other experiments are checked, but see no overrides */
+    size_t *cells_left; /* of the scenario's limit */
+} Scope;
+
+/* The experiment's own pair, else the top level's, or NULL. */
+const Pair *scope_pair(const Scope *scope, const char *name);
+
+/* The `--set` of that key, or NULL. The caller marks it as used. */
+const Pair *scope_override(const Scope *scope, const char *name);
+
+/* Sets `map` to the pair's value, or to NULL if there is no pair or its value is null.
+ * Refuses anything but a mapping of up to SCENARIO_MAX_KEYS. */
+bool scope_map(const Reader *reader, const Pair *pair, const char *example, const Node **map);
+
+/* Sets `text` to the pair's value, or to NULL if there is no pair or its value is null. */
+bool scope_text(const Reader *reader, const Pair *pair, const char **text);

@@ -1,0 +1,165 @@
+#include "runner/scenario/workload.h"
+
+#include "base/text.h"
+#include "runner/scenario/field.h"
+#include "runner/scenario/value.h"
+
+#include <strings.h>
+
+bool workload_has_key(const char *name) {
+    for (const WorkloadSpec *const *spec = workload_specs; *spec; spec++) {
+        for (size_t i = 0; i < (*spec)->field_count; i++) {
+            if (text_equal((*spec)->fields[i].name, name)) {
+                return true;
+            }
+        }
+    }
+    return text_equal(name, "workload") || text_equal(name, "metric");
+}
+
+bool workload_uses(const Workload *workload, Devices devices, const char *name) {
+    const WorkloadSpec *spec = workload->spec;
+    const Parameter *parameter = spec_parameter(spec, name);
+    if (parameter) {
+        return !parameter->only || (parameter->only & devices);
+    }
+    return value_common_parameter(name) || settings_environment_name(name) ||
+           (spec->uses && spec->uses(workload->definition, name));
+}
+
+const Metric *workload_main_metric(const Workload *workload) {
+    for (size_t i = 0; i < workload->metric_count; i++) {
+        if (!workload->main_metric ||
+            strcasecmp(workload->metrics[i].name, workload->main_metric->text) == 0) {
+            return &workload->metrics[i];
+        }
+    }
+    return NULL;
+}
+
+const char **workload_names(Arena *arena) {
+    const char **names = NULL;
+    size_t count = 0;
+    for (const WorkloadSpec *const *spec = workload_specs; *spec; spec++) {
+        *ARENA_PUSH(arena, names, count) = (*spec)->name;
+    }
+    *ARENA_PUSH(arena, names, count) = NULL;
+    return names;
+}
+
+const char **workload_parameter_names(Arena *arena, const WorkloadSpec *spec) {
+    const char **names = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < spec->parameter_count; i++) {
+        *ARENA_PUSH(arena, names, count) = spec->parameters[i].name;
+    }
+    for (const Parameter *parameter = common_parameters; parameter->name; parameter++) {
+        *ARENA_PUSH(arena, names, count) = parameter->name;
+    }
+    *ARENA_PUSH(arena, names, count) = NULL;
+    return names;
+}
+
+/* The nearest pair of that name, unless its value is null. Those that it hides count as used too. */
+static const Pair *take(const Scope *scope, const Node *level, const char *name) {
+    const Pair *pairs[] = {node_pair(scope->top, name), node_pair(scope->own, name), node_pair(level, name)};
+    const Pair *nearest = NULL;
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (pairs[i]) {
+            nearest = pairs[i];
+            nearest->key->used = true;
+        }
+    }
+    return nearest && nearest->value->kind != NODE_NULL ? nearest : NULL;
+}
+
+static bool read_spec(const Scope *scope, const Node *level, const WorkloadSpec **spec) {
+    const Reader *reader = scope->reader;
+    const char **names = workload_names(reader->arena);
+    const Pair *pair = take(scope, level, "workload");
+    if (!pair) {
+        return REFUSE(reader, level ? level : scope->own,
+                      arena_printf(reader->arena, "add `workload` with one of %s",
+                                   text_join(reader->arena, names, ", ")),
+                      "this experiment has no workload");
+    }
+    int choice = 0;
+    if (!node_expect(reader, pair->value, NODE_SCALAR, "workload", names[0]) ||
+        !value_read_choice(reader, "workload", names, pair->value, &choice)) {
+        return false;
+    }
+    *spec = workload_specs[choice];
+    return true;
+}
+
+static bool read_fields(const Scope *scope, const Node *level, Workload *workload) {
+    const WorkloadSpec *spec = workload->spec;
+    for (size_t i = 0; i < spec->field_count; i++) {
+        const Field *field = &spec->fields[i];
+        const Pair *pair = take(scope, level, field->name);
+        if (!pair && field->required) {
+            return REFUSE(scope->reader, level ? level : scope->own,
+                          arena_printf(scope->reader->arena, "add it beside `workload`. %s", field->help),
+                          "the %s workload needs the key '%s'", spec->name, field->name);
+        }
+        if (pair && !field_read(scope->reader, field, pair, workload)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_main_metric(const Scope *scope, const Node *level, Workload *workload) {
+    const Reader *reader = scope->reader;
+    const Pair *pair = take(scope, level, "metric");
+    if (!pair) {
+        return true;
+    }
+    const char **names = ARENA_NEW(reader->arena, const char *, workload->metric_count + 1);
+    for (size_t i = 0; i < workload->metric_count; i++) {
+        names[i] = workload->metrics[i].name;
+    }
+    workload->main_metric = pair->value;
+    int choice = 0;
+    return node_expect(reader, pair->value, NODE_SCALAR, "metric", names[0]) &&
+           value_read_choice(reader, "metric", names, pair->value, &choice);
+}
+
+static bool put_default(const Reader *reader, const Parameter *parameter, const char *fallback,
+                        Settings *settings) {
+    static const Source source = {.name = "a default"};
+    const Node node = {.kind = NODE_SCALAR, .text = fallback, .source = &source};
+    Setting setting;
+    if (!fallback) {
+        return true;
+    }
+    if (!value_read(reader, parameter, parameter->name, &node, &setting)) {
+        return false;
+    }
+    settings_put(reader->arena, settings, &setting);
+    return true;
+}
+
+static bool read_defaults(const Reader *reader, Workload *workload) {
+    const WorkloadSpec *spec = workload->spec;
+    bool ok = true;
+    for (size_t i = 0; ok && i < spec->parameter_count; i++) {
+        ok = put_default(reader, &spec->parameters[i], spec->parameters[i].fallback, &workload->settings);
+    }
+    for (const Parameter *parameter = common_parameters; ok && parameter->name; parameter++) {
+        ok = put_default(reader, parameter, value_common_default(parameter, spec), &workload->settings);
+    }
+    return ok;
+}
+
+bool workload_read(const Scope *scope, const Node *level, Workload *workload) {
+    Arena *arena = scope->reader->arena;
+    *workload = (Workload){.definition = arena_json(arena, json_object())};
+    if (!read_spec(scope, level, &workload->spec) || !read_fields(scope, level, workload)) {
+        return false;
+    }
+    for (size_t i = 0; i < workload->spec->metric_count; i++) {
+        *ARENA_PUSH(arena, workload->metrics, workload->metric_count) = workload->spec->metrics[i];
+    }
+    return read_main_metric(scope, level, workload) && read_defaults(scope->reader, workload);
+}

@@ -1,0 +1,23 @@
+/* Reads the keys that say what is run: `workload`, `metric` and the fields of the workload's spec. */
+#pragma once
+
+#include "runner/scenario/scope.h"
+
+/* Whether `name` is such a key for any workload. */
+bool workload_has_key(const char *name);
+
+/* Reads them from `level`, which may be NULL, and then from the scope; marks those that it uses.
+ * The settings are the defaults. */
+bool workload_read(const Scope *scope, const Node *level, Workload *workload);
+
+/* Whether a cell of this workload, on one of `devices`, has a use for the parameter. */
+bool workload_uses(const Workload *workload, Devices devices, const char *name);
+
+/* The metric that `metric` names, else the first. */
+const Metric *workload_main_metric(const Workload *workload);
+
+/* The names of all workloads, NULL-terminated. */
+const char **workload_names(Arena *arena);
+
+/* The names of the common parameters and the spec's, NULL-terminated. */
+const char **workload_parameter_names(Arena *arena, const WorkloadSpec *spec);

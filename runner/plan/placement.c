@@ -1,0 +1,230 @@
+#include "runner/plan/placement.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "runner/machine/cpu_list.h"
+#include "runner/scenario/value.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    Arena *arena;
+    const Machine *machine;
+    Placement placement;
+} Resolver;
+
+/* The first cause stands. */
+static void skip(Resolver *resolver, const char *cause) {
+    resolver->placement.skip = resolver->placement.skip ? resolver->placement.skip : cause;
+}
+
+static void resolve_device(Resolver *resolver, const Setting *device) {
+    const Machine *machine = resolver->machine;
+    size_t count = machine_gpu_count(machine);
+    if (!device || text_equal(device->text, "cpu")) {
+        return;
+    }
+    size_t matches = 0;
+    for (int i = 0; i < (int)count; i++) {
+        const char *uuid = json_text_at(machine_gpu(machine, i), "uuid");
+        if (device->kind == VALUE_NUMBER
+                ? device->number == i
+                : uuid && strncasecmp(uuid, device->text, strlen(device->text)) == 0) {
+            resolver->placement.gpu = matches++ ? -1 : i;
+        }
+    }
+    if (count == 0) {
+        const char *cause = json_text_at(machine->facts, "no_gpu");
+        skip(resolver, cause ? cause : "no CUDA device");
+    } else if (matches != 1) {
+        skip(resolver,
+             matches
+                 ? arena_printf(resolver->arena, "several GPUs have a UUID that starts with %s", device->text)
+                 : arena_printf(resolver->arena, "there is no device %s: this job has %zu GPU%s",
+                                device->text, count, text_plural(count)));
+    }
+}
+
+static const NumaNode *node_numbered(const Machine *machine, double number) {
+    for (size_t i = 0; i < machine->node_count; i++) {
+        if (machine->nodes[i].number == number) {
+            return &machine->nodes[i];
+        }
+    }
+    return NULL;
+}
+
+/* `near` and `far` mean one node for CPUs and memory alike, so it needs both. */
+static bool is_usable(const NumaNode *node) {
+    return node->cpus && node->memory_allowed;
+}
+
+/* The usable node that is nearest to `origin`, or the furthest other one. Ties go to the lowest number. */
+static const NumaNode *by_distance(const Machine *machine, const NumaNode *origin, bool furthest) {
+    const NumaNode *best = NULL;
+    for (size_t i = 0; i < machine->node_count; i++) {
+        const NumaNode *node = &machine->nodes[i];
+        if (!is_usable(node) || (furthest && node == origin)) {
+            continue;
+        }
+        uint64_t best_distance = best ? origin->distances[best - machine->nodes] : 0;
+        if (!best ||
+            (furthest ? origin->distances[i] > best_distance : origin->distances[i] < best_distance)) {
+            best = node;
+        }
+    }
+    return best;
+}
+
+static const NumaNode *near_node(Resolver *resolver) {
+    const Machine *machine = resolver->machine;
+    const json_t *gpu = machine_gpu(machine, resolver->placement.gpu);
+    const NumaNode *home = node_numbered(machine, json_number_at(gpu, "numa_node"));
+    if (home && is_usable(home)) {
+        return home;
+    }
+    const NumaNode *node = home ? by_distance(machine, home, false) : NULL;
+    for (size_t i = 0; !node && i < machine->node_count; i++) {
+        node = is_usable(&machine->nodes[i]) ? &machine->nodes[i] : NULL;
+    }
+    if (!node) {
+        skip(resolver, "this job has no NUMA node with both CPUs and memory");
+    } else if (home) {
+        resolver->placement.note =
+            arena_printf(resolver->arena, "The GPU's NUMA node %d is outside this job, so `near` is node %d.",
+                         home->number, node->number);
+    } else {
+        resolver->placement.note =
+            arena_printf(resolver->arena, "%s, so `near` is the first NUMA node, %d.",
+                         gpu ? "The GPU's NUMA node is unknown" : "No GPU is named", node->number);
+    }
+    return node;
+}
+
+/* The node that `near`, `far` or a number means. NULL skips the cell. */
+static const NumaNode *named_node(Resolver *resolver, const char *text) {
+    if (text_equal(text, "near") || text_equal(text, "far")) {
+        const NumaNode *near = near_node(resolver);
+        const NumaNode *node =
+            near && text_equal(text, "far") ? by_distance(resolver->machine, near, true) : near;
+        if (!node) {
+            skip(resolver, "there is no far NUMA node: this job has CPUs and memory on one only");
+        }
+        return node;
+    }
+    const NumaNode *node =
+        node_numbered(resolver->machine, text_equal(text, "all") ? (double)NAN : strtod(text, NULL));
+    if (!node) {
+        skip(resolver, arena_printf(resolver->arena, "this machine has no NUMA node %s", text));
+    }
+    return node;
+}
+
+static bool is_within(const char *list, const char *allowed) {
+    hwloc_bitmap_t asked = hwloc_bitmap_alloc();
+    hwloc_bitmap_t given = hwloc_bitmap_alloc();
+    bool within = hwloc_bitmap_list_sscanf(asked, list) == 0 &&
+                  hwloc_bitmap_list_sscanf(given, allowed) == 0 && hwloc_bitmap_isincluded(asked, given);
+    hwloc_bitmap_free(asked);
+    hwloc_bitmap_free(given);
+    return within;
+}
+
+static void resolve_affinity(Resolver *resolver, const char *text) {
+    Binding *binding = &resolver->placement.binding;
+    if (text_equal(text, "none")) {
+        return;
+    }
+    if (strchr("0123456789", *text)) {
+        binding->cpus = text;
+        if (!is_within(text, resolver->machine->cpus)) {
+            skip(resolver, arena_printf(resolver->arena, "affinity %s is not within this job's CPUs, %s",
+                                        text, resolver->machine->cpus));
+        }
+        return;
+    }
+    const NumaNode *node = named_node(resolver, strchr(text, ':') ? strchr(text, ':') + 1 : text);
+    binding->cpus = node ? node->cpus : NULL;
+    if (node && !node->cpus) {
+        skip(resolver, arena_printf(resolver->arena, "this job has no CPU on NUMA node %d", node->number));
+    }
+}
+
+/* Nodes of memory alone may be a GPU's or far slower, so they take part only if there is no other. */
+static const char *interleaved_nodes(const Resolver *resolver) {
+    hwloc_bitmap_t nodes = hwloc_bitmap_alloc();
+    for (int pass = 0; pass < 2 && hwloc_bitmap_iszero(nodes); pass++) {
+        for (size_t i = 0; i < resolver->machine->node_count; i++) {
+            const NumaNode *node = &resolver->machine->nodes[i];
+            if (node->memory_allowed && (!node->memory_only || pass == 1)) {
+                hwloc_bitmap_set(nodes, (unsigned)node->number);
+            }
+        }
+    }
+    const char *list = cpu_list_format(resolver->arena, nodes);
+    hwloc_bitmap_free(nodes);
+    return list;
+}
+
+static void resolve_numa(Resolver *resolver, const char *text) {
+    Binding *binding = &resolver->placement.binding;
+    if (text_equal(text, "default")) {
+        return;
+    }
+    if (text_equal(text, "interleave")) {
+        binding->policy = NUMA_INTERLEAVE;
+        binding->nodes = interleaved_nodes(resolver);
+        return;
+    }
+    const NumaNode *node = named_node(resolver, text);
+    if (node) {
+        binding->policy = NUMA_BIND;
+        binding->nodes = arena_printf(resolver->arena, "%d", node->number);
+    }
+    if (node && !node->memory_allowed) {
+        skip(resolver, arena_printf(resolver->arena, "this job has no memory on NUMA node %d", node->number));
+    }
+}
+
+Placement placement_resolve(Arena *arena, const Machine *machine, const Settings *settings) {
+    Resolver resolver = {arena, machine, {.gpu = -1}};
+    resolve_device(&resolver, settings_find(settings, "device"));
+    resolve_affinity(&resolver, settings_text(settings, "affinity"));
+    resolve_numa(&resolver, settings_text(settings, "numa"));
+    if (resolver.placement.skip) {
+        resolver.placement.note = NULL;
+    }
+    return resolver.placement;
+}
+
+Settings placement_expand_all(Arena *arena, const Machine *machine, const char *name) {
+    Settings values = {0};
+    for (size_t i = 0; text_equal(name, "device") && i < machine_gpu_count(machine); i++) {
+        *ARENA_PUSH(arena, values.items, values.count) =
+            value_of_number(arena, name, VALUE_NUMBER, (double)i);
+    }
+    for (size_t i = 0; i < machine->node_count; i++) {
+        const NumaNode *node = &machine->nodes[i];
+        if (text_equal(name, "numa") && node->memory_allowed) {
+            *ARENA_PUSH(arena, values.items, values.count) =
+                value_of_number(arena, name, VALUE_NUMBER, node->number);
+        } else if (text_equal(name, "affinity") && node->cpus) {
+            *ARENA_PUSH(arena, values.items, values.count) =
+                (Setting){.name = name, .text = arena_printf(arena, "node:%d", node->number)};
+        }
+    }
+    if (values.count == 0) {
+        *ARENA_PUSH(arena, values.items, values.count) = (Setting){.name = name, .text = "all"};
+    }
+    return values;
+}
+
+json_t *placement_to_json(const Placement *placement) {
+    static const char *const policies[] = {
+        [NUMA_DEFAULT] = "default", [NUMA_BIND] = "bind", [NUMA_INTERLEAVE] = "interleave"};
+    const Binding *binding = &placement->binding;
+    return json_pack("{ss* ss ss*}", "cpus", binding->cpus, "policy", policies[binding->policy], "nodes",
+                     binding->nodes);
+}

@@ -1,0 +1,21 @@
+/* Turns a cell's device, affinity and numa into a GPU, CPUs and NUMA nodes of one machine. Does no I/O. */
+#pragma once
+
+#include "kernels/spec/message.h"
+#include "runner/machine/machine.h"
+
+typedef struct {
+    int gpu; /* its position among the machine's GPUs, or -1 */
+    Binding binding;
+    const char *skip; /* what the machine lacks for it, or NULL */
+    const char *note; /* how `near` was taken, where that is not plain; or NULL */
+} Placement;
+
+Placement placement_resolve(Arena *arena, const Machine *machine, const Settings *settings);
+
+/* The values that `all` stands for under `name`. Where the machine has none, `all` itself remains,
+ * and its cell is skipped. */
+Settings placement_expand_all(Arena *arena, const Machine *machine, const char *name);
+
+/* A new object: CellRecord.placement. */
+json_t *placement_to_json(const Placement *placement);

@@ -1,0 +1,237 @@
+#include "runner/plan/plan.h"
+
+#include "base/text.h"
+#include "runner/scenario/series.h"
+#include "runner/scenario/value.h"
+#include "runner/scenario/workload.h"
+
+#include <string.h>
+
+typedef struct {
+    const Reader *reader;
+    Plan *plan;
+    Arena scratch; /* cleared after each cell */
+    const Placement **placements;
+    size_t placement_count;
+    json_t *placement_by_settings;
+} Planner;
+
+/* An experiment's levels and axes on this machine. */
+typedef struct {
+    const Experiment *experiment;
+    const Level *levels;
+    size_t level_count;
+    Axis *axes;
+    size_t comparison_count;
+} Shape;
+
+static bool has_value(const Axis *axis, const char *text) {
+    for (size_t i = 0; i < axis->count; i++) {
+        if (text_equal(axis->values[i].text, text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `all` stands for those of the machine's values that are not listed beside it. */
+static Axis expand_axis(const Planner *planner, const Axis *axis) {
+    Arena *arena = planner->reader->arena;
+    if (!value_common_parameter(axis->name)) {
+        return *axis;
+    }
+    Axis expanded = {.name = axis->name};
+    for (size_t i = 0; i < axis->count; i++) {
+        bool all = value_is_all(&axis->values[i]);
+        Settings values = all ? placement_expand_all(arena, planner->plan->machine, axis->name)
+                              : (Settings){&axis->values[i], 1};
+        for (size_t j = 0; j < values.count; j++) {
+            if (!all || value_is_all(&values.items[j]) || !has_value(axis, values.items[j].text)) {
+                *ARENA_PUSH(arena, expanded.values, expanded.count) = values.items[j];
+            }
+        }
+    }
+    return expanded;
+}
+
+static void expand_levels(const Planner *planner, Shape *shape) {
+    Arena *arena = planner->reader->arena;
+    const Experiment *experiment = shape->experiment;
+    shape->levels = experiment->levels;
+    shape->level_count = experiment->level_count;
+    if (experiment->named_levels || !value_common_parameter(experiment->variable)) {
+        return;
+    }
+    Axis axis = {experiment->variable, ARENA_NEW(arena, Setting, experiment->level_count),
+                 experiment->level_count};
+    for (size_t i = 0; i < axis.count; i++) {
+        axis.values[i] = experiment->levels[i].settings.items[0];
+    }
+    axis = expand_axis(planner, &axis);
+    Level *levels = ARENA_NEW(arena, Level, axis.count);
+    for (size_t i = 0; i < axis.count; i++) {
+        levels[i] =
+            (Level){axis.values[i].text, {&axis.values[i], 1}, .workload = experiment->levels[0].workload};
+    }
+    shape->levels = levels;
+    shape->level_count = axis.count;
+}
+
+static bool find_shape(const Planner *planner, Shape *shape) {
+    const Experiment *experiment = shape->experiment;
+    expand_levels(planner, shape);
+    shape->axes = ARENA_NEW(planner->reader->arena, Axis, experiment->axis_count);
+    double comparisons = 1;
+    for (size_t i = 0; i < experiment->axis_count; i++) {
+        shape->axes[i] = expand_axis(planner, &experiment->axes[i]);
+        comparisons *= (double)shape->axes[i].count;
+    }
+    shape->comparison_count = (size_t)comparisons;
+    return series_check_room(planner->reader, experiment->place, comparisons * (double)shape->level_count,
+                             SCENARIO_MAX_CELLS - planner->plan->cell_count);
+}
+
+/* Combination number `index`; the last axis changes fastest. */
+static Settings context_of(Arena *arena, const Shape *shape, size_t index) {
+    Settings context = {ARENA_NEW(arena, Setting, shape->experiment->axis_count),
+                        shape->experiment->axis_count};
+    for (size_t i = context.count; i-- > 0;) {
+        context.items[i] = shape->axes[i].values[index % shape->axes[i].count];
+        index /= shape->axes[i].count;
+    }
+    return context;
+}
+
+static bool is_excluded(const Experiment *experiment, const Level *level, const Settings *context) {
+    for (size_t i = 0; i < experiment->exclude_count; i++) {
+        const Settings *exclude = &experiment->excludes[i];
+        bool matches = true;
+        for (size_t j = 0; matches && j < exclude->count; j++) {
+            const Setting *value = settings_find(context, exclude->items[j].name);
+            matches = text_equal(value ? value->text : level->name, exclude->items[j].text);
+        }
+        if (matches) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_cell(const Workload *workload, const Settings *settings, Error *cause) {
+    const WorkloadSpec *spec = workload->spec;
+    const Metric *metric = workload->main_metric ? workload_main_metric(workload) : NULL;
+    bool on_cpu = settings_is(settings, "device", "cpu");
+    if (settings_find(settings, "device") && !(spec->devices & (on_cpu ? ON_CPU : ON_GPU))) {
+        return FAIL(cause, "the %s workload does not run on %s", spec->name, on_cpu ? "the CPU" : "a GPU");
+    }
+    if (metric && metric->applies && !metric->applies(settings)) {
+        return FAIL(cause, "this cell does not have the metric '%s'", metric->name);
+    }
+    return !spec->check || spec->check(workload->definition, settings, cause);
+}
+
+static const Placement *place(Planner *planner, const Settings *settings) {
+    Arena *arena = planner->reader->arena;
+    const char *key =
+        text_join(&planner->scratch,
+                  (const char *[]){settings_text(settings, "device"), settings_text(settings, "affinity"),
+                                   settings_text(settings, "numa"), NULL},
+                  " ");
+    const json_t *known = json_object_get(planner->placement_by_settings, key);
+    if (known && planner->placements) {
+        return planner->placements[json_integer_value(known)];
+    }
+    Placement *placement = ARENA_NEW(arena, Placement, 1);
+    *placement = placement_resolve(arena, planner->plan->machine, settings);
+    json_object_set_new(planner->placement_by_settings, key,
+                        json_integer((json_int_t)planner->placement_count));
+    *ARENA_PUSH(arena, planner->placements, planner->placement_count) = placement;
+    return placement;
+}
+
+static bool add_cell(Planner *planner, const Experiment *experiment, const Level *level,
+                     Comparison *comparison) {
+    Settings settings = plan_settings(&planner->scratch, level, &comparison->context);
+    Error cause;
+    if (!check_cell(level->workload, &settings, &cause)) {
+        return REFUSE(planner->reader, experiment->place, cause.message, "cannot run %s",
+                      plan_cell_name(&planner->scratch, experiment, level, &comparison->context));
+    }
+    const Placement *placement = place(planner, &settings);
+    comparison->cells[comparison->cell_count++] = (Cell){level, placement, NO_BASELINE};
+    comparison->note = comparison->note ? comparison->note : placement->note;
+    planner->plan->cell_count++;
+    planner->plan->skipped_count += placement->skip != NULL;
+    arena_clear(&planner->scratch);
+    return true;
+}
+
+static void assign_baselines(Arena *arena, const Experiment *experiment, Comparison *comparison) {
+    size_t baseline = experiment->baseline == BASELINE_FIRST ? 0 : NO_BASELINE;
+    for (size_t i = 0; experiment->baseline == BASELINE_LEVEL && i < comparison->cell_count; i++) {
+        baseline = text_equal(comparison->cells[i].level->name, experiment->baseline_level) ? i : baseline;
+    }
+    if (experiment->baseline == BASELINE_LEVEL && baseline == NO_BASELINE) {
+        comparison->note = text_append(
+            arena, comparison->note, " ",
+            arena_printf(arena, "The baseline, %s, is not among these levels.", experiment->baseline_level));
+    }
+    for (size_t i = 0; i < comparison->cell_count; i++) {
+        bool follows = experiment->baseline == BASELINE_PREVIOUS && i > 0;
+        comparison->cells[i].baseline = follows ? i - 1 : i == baseline ? NO_BASELINE : baseline;
+    }
+}
+
+static const char *nothing_to_compare(Arena *arena, const Machine *machine, const Shape *shape) {
+    const Experiment *experiment = shape->experiment;
+    if (experiment->named_levels || !value_common_parameter(experiment->variable)) {
+        return NULL;
+    }
+    size_t nodes = placement_expand_all(arena, machine, "numa").count;
+    if (text_equal(experiment->variable, "numa") && nodes == 1) {
+        return arena_printf(arena, "This %s has one NUMA node, so placement has nothing to compare.",
+                            machine->node_count == 1 ? "machine" : "job");
+    }
+    bool one_gpu = text_equal(experiment->variable, "device") && machine_gpu_count(machine) == 1 &&
+                   shape->level_count == 1;
+    return one_gpu ? "This job has one GPU, so there is nothing to compare." : NULL;
+}
+
+static bool plan_matrix(Planner *planner, const Experiment *experiment, Matrix *matrix) {
+    Arena *arena = planner->reader->arena;
+    Shape shape = {.experiment = experiment};
+    if (!find_shape(planner, &shape)) {
+        return false;
+    }
+    *matrix = (Matrix){experiment, ARENA_NEW(arena, Comparison, shape.comparison_count),
+                       .note = nothing_to_compare(arena, planner->plan->machine, &shape)};
+    for (size_t i = 0; i < shape.comparison_count; i++) {
+        Comparison comparison = {.context = context_of(arena, &shape, i),
+                                 .cells = ARENA_NEW(arena, Cell, shape.level_count)};
+        for (size_t j = 0; j < shape.level_count; j++) {
+            if (!is_excluded(experiment, &shape.levels[j], &comparison.context) &&
+                !add_cell(planner, experiment, &shape.levels[j], &comparison)) {
+                return false;
+            }
+        }
+        if (comparison.cell_count) {
+            assign_baselines(arena, experiment, &comparison);
+            matrix->comparisons[matrix->comparison_count++] = comparison;
+        }
+    }
+    return matrix->comparison_count > 0 || REFUSE(planner->reader, experiment->place, NULL,
+                                                  "`exclude` leaves no cell of '%s'", experiment->name);
+}
+
+bool plan_create(const Reader *reader, const Scenario *scenario, const Machine *machine, Plan *plan) {
+    *plan =
+        (Plan){scenario, machine, .matrices = ARENA_NEW(reader->arena, Matrix, scenario->experiment_count)};
+    Planner planner = {reader, plan, .placement_by_settings = json_object()};
+    bool ok = true;
+    for (size_t i = 0; ok && i < scenario->experiment_count; i++) {
+        ok = plan_matrix(&planner, &scenario->experiments[i], &plan->matrices[i]);
+    }
+    json_decref(planner.placement_by_settings);
+    arena_clear(&planner.scratch);
+    return ok;
+}

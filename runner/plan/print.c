@@ -1,0 +1,136 @@
+#include "runner/plan/print.h"
+
+#include "base/json.h"
+#include "base/table.h"
+#include "base/text.h"
+
+static const char *describe_method(Arena *arena, const Method *method) {
+    const char *rounds =
+        method->precision > 0
+            ? arena_printf(arena, "%zu to %zu rounds, until within ± %g%%", method->rounds,
+                           method->max_rounds, 100 * method->precision)
+            : arena_printf(arena, "%zu round%s", method->rounds, text_plural(method->rounds));
+    const char *filling =
+        method->min_time_s > 0 ? arena_printf(arena, " or more, for %g s", method->min_time_s) : "";
+    static const char *const isolations[] = {"", "; a process for each cell",
+                                             "; a process for each repetition"};
+    return arena_printf(arena, "%s; in each, %zu warm-up%s and %zu repetition%s%s%s", rounds, method->warmup,
+                        text_plural(method->warmup), method->repetitions, text_plural(method->repetitions),
+                        filling, isolations[method->isolation]);
+}
+
+/* What neither `vary` nor `for_each` changes, as the first cell has it. */
+static const char *describe_fixed(Arena *arena, const Matrix *matrix) {
+    const Comparison *comparison = &matrix->comparisons[0];
+    const Level *level = comparison->cells[0].level;
+    Settings all = plan_settings(arena, level, &comparison->context);
+    Settings fixed = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        const char *name = all.items[i].name;
+        bool varies = level->differs ? json_object_get(level->differs, name) != NULL
+                                     : settings_find(&level->settings, name) != NULL;
+        if (!varies && !settings_find(&comparison->context, name)) {
+            settings_put(arena, &fixed, &all.items[i]);
+        }
+    }
+    const char *text = json_object_get(level->differs, "workload") ? NULL : level->workload->spec->name;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(level->workload->definition, name, value) {
+        if (!json_object_get(level->differs, name) && !json_is_object(json_array_get(value, 0))) {
+            text = text_append(arena, text, ", ",
+                               arena_printf(arena, "%s=%s", name, json_display(arena, value)));
+        }
+    }
+    return fixed.count ? text_append(arena, text, ", ", plan_describe(arena, &fixed)) : text;
+}
+
+static const char *describe_placement(Arena *arena, const Placement *placement) {
+    const Binding *binding = &placement->binding;
+    if (placement->skip) {
+        return arena_printf(arena, "skipped: %s", placement->skip);
+    }
+    const char *text = placement->gpu >= 0 ? arena_printf(arena, "GPU %d", placement->gpu) : "host";
+    if (binding->cpus) {
+        text = arena_printf(arena, "%s, CPUs %s", text, binding->cpus);
+    }
+    const char *how = binding->policy == NUMA_INTERLEAVE ? "interleaved over nodes" : "on node";
+    return binding->nodes ? arena_printf(arena, "%s, memory %s %s", text, how, binding->nodes) : text;
+}
+
+static const char *describe_level(Arena *arena, const Level *level) {
+    const char *text = NULL;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(level->differs, name, value) {
+        text = text_append(arena, text, ", ", arena_printf(arena, "%s=%s", name, json_display(arena, value)));
+    }
+    return text ? arena_printf(arena, "%s (%s)", level->name, text) : level->name;
+}
+
+static void print_line(Arena *arena, const char *text, FILE *output) {
+    if (text) {
+        fprintf(output, "  %s\n", text_printable(arena, text));
+    }
+}
+
+static void print_cells(Arena *arena, const Matrix *matrix, FILE *output) {
+    const Experiment *experiment = matrix->experiment;
+    Table table = {.arena = arena, .alignment = "llll"};
+    TABLE_ADD(&table, experiment->axis_count ? "for each" : NULL, experiment->variable,
+              experiment->variable ? "against" : NULL, "runs on");
+    const Placement *placement = NULL;
+    const char *where = NULL;
+    for (size_t i = 0; i < matrix->comparison_count; i++) {
+        const Comparison *comparison = &matrix->comparisons[i];
+        for (size_t j = 0; j < comparison->cell_count; j++) {
+            const Cell *cell = &comparison->cells[j];
+            where = cell->placement == placement ? where : describe_placement(arena, cell->placement);
+            placement = cell->placement;
+            TABLE_ADD(&table, j ? NULL : plan_describe(arena, &comparison->context),
+                      describe_level(arena, cell->level),
+                      cell->baseline == NO_BASELINE ? NULL : comparison->cells[cell->baseline].level->name,
+                      where);
+        }
+    }
+    table_print(&table, "    ", output);
+}
+
+static void print_matrix(const Matrix *matrix, FILE *output) {
+    Arena arena = {0};
+    const Experiment *experiment = matrix->experiment;
+    const char *title = experiment->question
+                            ? arena_printf(&arena, "%s: %s", experiment->name, experiment->question)
+                            : experiment->name;
+    fprintf(output, "\n%s\n", text_printable(&arena, title));
+    print_line(&arena, describe_fixed(&arena, matrix), output);
+    print_line(&arena, describe_method(&arena, &experiment->method), output);
+    fputc('\n', output);
+    print_cells(&arena, matrix, output);
+    json_t *printed = arena_json(&arena, json_object());
+    for (size_t i = 0; i <= matrix->comparison_count; i++) {
+        const char *note = i < matrix->comparison_count ? matrix->comparisons[i].note : matrix->note;
+        if (note && !json_object_get(printed, note)) {
+            fputs(json_object_size(printed) ? "" : "\n", output);
+            print_line(&arena, note, output);
+            json_object_set_new(printed, note, json_null());
+        }
+    }
+    arena_clear(&arena);
+}
+
+void plan_print(const Plan *plan, FILE *output) {
+    Arena arena = {0};
+    const Scenario *scenario = plan->scenario;
+    fprintf(output, "Scenario %s: %zu experiment%s, %zu cell%s", text_printable(&arena, scenario->name),
+            scenario->experiment_count, text_plural(scenario->experiment_count), plan->cell_count,
+            text_plural(plan->cell_count));
+    if (plan->skipped_count) {
+        fprintf(output, ", of which this machine would skip %zu", plan->skipped_count);
+    }
+    fputc('\n', output);
+    for (size_t i = 0; i < scenario->experiment_count; i++) {
+        print_matrix(&plan->matrices[i], output);
+    }
+    arena_clear(&arena);
+}

@@ -1,0 +1,100 @@
+#include "runner/plan/record.h"
+
+#include "base/json.h"
+#include "runner/scenario/method.h"
+
+#include <math.h>
+
+static MetricRecord metric_record(Arena *arena, const Metric *metric, const Settings *settings,
+                                  const Hardware *hardware) {
+    Limit limit = metric->limit && hardware ? metric->limit(arena, settings, hardware) : (Limit){0};
+    return (MetricRecord){
+        .name = metric->name,
+        .unit = metric->unit,
+        .higher_is_better = metric->better == BETTER_HIGHER,
+        .limit = limit.value > 0 ? limit.value : (double)NAN,
+        .limit_kind = limit.kind,
+        .limit_note = limit.note,
+    };
+}
+
+static CellRecord cell_record(Arena *arena, const Machine *machine, const Comparison *comparison,
+                              const Cell *cell) {
+    Arena scratch = {0};
+    const Workload *workload = cell->level->workload;
+    const Placement *placement = cell->placement;
+    const Hardware hardware = {machine->facts, machine_gpu(machine, placement->gpu)};
+    Settings settings = plan_settings(&scratch, cell->level, &comparison->context);
+    CellRecord record = {
+        .level = cell->level->name,
+        .baseline = cell->baseline,
+        .workload = workload->spec->name,
+        .params = arena_json(arena, settings_to_json(&settings)),
+        .definition = workload->definition,
+        .differs = cell->level->differs,
+        .placement = arena_json(arena, placement_to_json(placement)),
+        .gpu = placement->gpu,
+        .status = placement->skip ? CELL_SKIPPED : CELL_PENDING,
+        .reason = placement->skip,
+    };
+    const Metric **metrics = plan_metrics(&scratch, workload, &settings, &record.metric_count);
+    record.metrics = ARENA_NEW(arena, MetricRecord, record.metric_count);
+    for (size_t i = 0; i < record.metric_count; i++) {
+        record.metrics[i] = metric_record(arena, metrics[i], &settings, placement->skip ? NULL : &hardware);
+    }
+    arena_clear(&scratch);
+    return record;
+}
+
+static ComparisonRecord comparison_record(Arena *arena, const Machine *machine,
+                                          const Comparison *comparison) {
+    ComparisonRecord record = {
+        .context = arena_json(arena, json_object()),
+        .note = comparison->note,
+        .cells = ARENA_NEW(arena, CellRecord, comparison->cell_count),
+        .cell_count = comparison->cell_count,
+    };
+    for (size_t i = 0; i < comparison->context.count; i++) {
+        json_put_text(record.context, comparison->context.items[i].name, comparison->context.items[i].text);
+    }
+    for (size_t i = 0; i < comparison->cell_count; i++) {
+        record.cells[i] = cell_record(arena, machine, comparison, &comparison->cells[i]);
+    }
+    return record;
+}
+
+static ExperimentRecord experiment_record(Arena *arena, const Machine *machine, const Matrix *matrix) {
+    const Experiment *experiment = matrix->experiment;
+    ExperimentRecord record = {
+        .name = experiment->name,
+        .question = experiment->question,
+        .variable = experiment->variable,
+        .note = matrix->note,
+        .tolerance = experiment->method.tolerance,
+        .method = arena_json(arena, method_to_json(&experiment->method)),
+        .comparisons = ARENA_NEW(arena, ComparisonRecord, matrix->comparison_count),
+        .comparison_count = matrix->comparison_count,
+    };
+    for (size_t i = 0; i < matrix->comparison_count; i++) {
+        record.comparisons[i] = comparison_record(arena, machine, &matrix->comparisons[i]);
+    }
+    return record;
+}
+
+ScenarioRecord plan_to_record(Arena *arena, const Plan *plan, json_t *overrides) {
+    const Scenario *scenario = plan->scenario;
+    ScenarioRecord record = {
+        .name = scenario->name,
+        .description = scenario->description,
+        .path = scenario->source->name,
+        .text = scenario->source->text,
+        .overrides = overrides,
+        .seed = scenario->seed,
+        .experiments = ARENA_NEW(arena, ExperimentRecord, scenario->experiment_count),
+        .experiment_count = scenario->experiment_count,
+    };
+    for (size_t i = 0; i < scenario->experiment_count; i++) {
+        record.experiments[i] = experiment_record(arena, plan->machine, &plan->matrices[i]);
+    }
+    return record;
+}

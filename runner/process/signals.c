@@ -1,0 +1,26 @@
+#include "runner/process/signals.h"
+
+#include "base/arena.h"
+
+#include <signal.h>
+
+static volatile sig_atomic_t caught;
+
+static void remember(int number) {
+    caught = number;
+}
+
+void signals_catch(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction action = {.sa_handler = remember, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction before;
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
+            sigaction(numbers[i], &action, NULL);
+        }
+    }
+}
+
+int signals_caught(void) {
+    return caught;
+}

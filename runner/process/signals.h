@@ -1,0 +1,8 @@
+/* Ctrl-C, SIGTERM and SIGHUP as a flag, so that a run can keep what it measured. */
+#pragma once
+
+/* From now on, those signals only raise the flag. One that was ignored, as under nohup, stays so. */
+void signals_catch(void);
+
+/* The signal that came, or 0. */
+int signals_caught(void);

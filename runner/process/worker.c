@@ -1,0 +1,238 @@
+#include "runner/process/worker.h"
+
+#include "base/clock.h"
+#include "kernels/spec/message.h"
+#include "runner/process/home.h"
+#include "runner/process/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { TAIL_BYTES = 600, READ_BYTES = 1 << 16, EXIT_WAIT_S = 10 };
+
+struct Worker {
+    pid_t pid; /* 0 once it was ended */
+    int socket;
+    int output;                /* its standard output and error; -1 after their end */
+    char tail[TAIL_BYTES + 1]; /* the last of that output */
+    char *line;
+    size_t line_bytes;
+    size_t line_capacity;
+};
+
+static int spawn(const char *program, const Launch *launch, int socket, int output, pid_t *pid) {
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&files, socket, MESSAGE_FD);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addchdir_np(&files, launch->folder);
+
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+
+    char *const arguments[] = {(char *)program, (char *)launch->mode, NULL};
+    int status = posix_spawn(pid, program, &files, &attributes, arguments, launch->environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return status;
+}
+
+static void release(Worker *worker) {
+    close(worker->socket);
+    close(worker->output);
+    free(worker->line);
+    free(worker);
+}
+
+Worker *worker_start(const Launch *launch, Error *error) {
+    Arena arena = {0};
+    const char *program = home_path(&arena, "gpuexp-worker");
+    Worker *worker = calloc(1, sizeof *worker);
+    int sockets[2] = {-1, -1};
+    int output[2] = {-1, -1};
+    bool ready = worker && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
+                 pipe2(output, O_CLOEXEC) == 0;
+    int status = ready ? spawn(program, launch, sockets[1], output[1], &worker->pid) : errno;
+    close(sockets[1]);
+    close(output[1]);
+    if (worker) {
+        worker->socket = sockets[0];
+        worker->output = output[0];
+        fcntl(worker->output, F_SETFL, O_NONBLOCK);
+    }
+    if (!ready || status != 0) {
+        error_set(error, "cannot start %s in %s: %s", program, launch->folder, strerror(status));
+        if (worker) {
+            release(worker);
+        }
+        worker = NULL;
+    }
+    arena_clear(&arena);
+    return worker;
+}
+
+/* Returns whether there was any. */
+static bool read_output(Worker *worker) {
+    char text[TAIL_BYTES + READ_BYTES];
+    size_t bytes = strlen(worker->tail);
+    memcpy(text, worker->tail, bytes);
+    ssize_t added = read(worker->output, text + bytes, READ_BYTES);
+    if (added == 0) {
+        close(worker->output);
+        worker->output = -1;
+    }
+    if (added <= 0) {
+        return false;
+    }
+    bytes += (size_t)added;
+    size_t kept = bytes < TAIL_BYTES ? bytes : TAIL_BYTES;
+    memcpy(worker->tail, text + bytes - kept, kept);
+    worker->tail[kept] = '\0';
+    return true;
+}
+
+/* Leaves the process unreaped, so that no other can take its number before its group is ended. */
+static bool wait_for_exit(Worker *worker, double patience_s, siginfo_t *end) {
+    double started_s = clock_monotonic_s();
+    for (;;) {
+        *end = (siginfo_t){0};
+        read_output(worker);
+        if (waitid(P_PID, (id_t)worker->pid, end, WEXITED | WNOHANG | WNOWAIT) != 0 || end->si_pid != 0) {
+            return true;
+        }
+        if (clock_monotonic_s() - started_s >= (signals_caught() ? fmin(patience_s, 0.3) : patience_s)) {
+            return false;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+    }
+}
+
+/* Returns whether the worker ended by itself in time, and then how. One that is stuck in the driver
+ * may outlast even SIGKILL, and is left behind. */
+static bool end_group(Worker *worker, double patience_s, siginfo_t *end) {
+    siginfo_t killed;
+    bool by_itself = wait_for_exit(worker, patience_s, end);
+    kill(-worker->pid, SIGKILL);
+    wait_for_exit(worker, EXIT_WAIT_S, &killed);
+    waitpid(worker->pid, NULL, WNOHANG);
+    worker->pid = 0;
+    return by_itself;
+}
+
+static void describe_end(const Worker *worker, bool by_itself, const siginfo_t *end, Error *error) {
+    if (!by_itself) {
+        error_set(error, "the worker hung and was killed");
+    } else if (end->si_code == CLD_EXITED) {
+        error_set(error, "the worker exited with status %d", end->si_status);
+    } else if (end->si_status == SIGKILL) {
+        error_set(error,
+                  "the worker was killed (signal 9), which is what the kernel does when memory runs out");
+    } else {
+        error_set(error, "the worker crashed with signal %d (%s)", end->si_status, strsignal(end->si_status));
+    }
+    if (*worker->tail) {
+        error_set(error, "%s: %s", error->message, worker->tail);
+    }
+}
+
+typedef enum { REPLY_PARTIAL, REPLY_COMPLETE, REPLY_ENDED, REPLY_TOO_LONG } Reply;
+
+static Reply read_reply(Worker *worker) {
+    if (worker->line_capacity - worker->line_bytes <= READ_BYTES) {
+        size_t capacity = 2 * (worker->line_bytes + READ_BYTES);
+        char *line = worker->line_bytes < MESSAGE_MAX_BYTES ? realloc(worker->line, capacity) : NULL;
+        if (!line) {
+            return REPLY_TOO_LONG;
+        }
+        worker->line = line;
+        worker->line_capacity = capacity;
+    }
+    ssize_t bytes = recv(worker->socket, worker->line + worker->line_bytes, READ_BYTES, MSG_DONTWAIT);
+    if (bytes <= 0) {
+        return bytes < 0 && (errno == EAGAIN || errno == EINTR) ? REPLY_PARTIAL : REPLY_ENDED;
+    }
+    worker->line_bytes += (size_t)bytes;
+    worker->line[worker->line_bytes] = '\0';
+    return worker->line[worker->line_bytes - 1] == '\n' ? REPLY_COMPLETE : REPLY_PARTIAL;
+}
+
+/* Waits for up to half a second, and moves whatever bytes can move. */
+static Reply exchange(Worker *worker, const char **request, double deadline_s) {
+    struct pollfd files[] = {{worker->socket, **request ? POLLIN | POLLOUT : POLLIN, 0},
+                             {worker->output, POLLIN, 0}};
+    poll(files, COUNT_OF(files), (int)ceil(1000 * fmax(0, fmin(0.5, deadline_s - clock_monotonic_s()))));
+    if (files[1].revents) {
+        read_output(worker);
+    }
+    if (files[0].revents & POLLOUT) {
+        ssize_t sent = send(worker->socket, *request, strlen(*request), MSG_DONTWAIT | MSG_NOSIGNAL);
+        *request += sent > 0 ? sent : 0;
+    }
+    return files[0].revents & ~POLLOUT ? read_reply(worker) : REPLY_PARTIAL;
+}
+
+const char *worker_ask(Worker *worker, const char *request, const Watch *watch, Error *error) {
+    request = request ? request : "";
+    worker->line_bytes = 0;
+    worker->tail[0] = '\0';
+    Reply reply = REPLY_PARTIAL;
+    bool in_time = true;
+    while (reply == REPLY_PARTIAL && in_time && !signals_caught()) {
+        size_t bytes_before = worker->line_bytes;
+        reply = exchange(worker, &request, watch->deadline_s);
+        /* An answer that is arriving is heard out, as when gpuexp itself was stopped past the deadline. */
+        in_time = worker->line_bytes > bytes_before || clock_monotonic_s() < watch->deadline_s;
+        if (watch->tick && reply == REPLY_PARTIAL) {
+            watch->tick(watch->context);
+        }
+    }
+    if (reply == REPLY_COMPLETE) {
+        return worker->line;
+    }
+    siginfo_t end;
+    bool by_itself = end_group(worker, reply == REPLY_ENDED ? EXIT_WAIT_S : 0, &end);
+    if (reply == REPLY_ENDED) {
+        describe_end(worker, by_itself, &end, error);
+    } else if (reply == REPLY_TOO_LONG) {
+        error_set(error, "the worker's answer is too long; use fewer repetitions or metrics");
+    } else if (in_time) {
+        error_set(error, "interrupted");
+    } else {
+        error_set(error, "timed out after %g s; raise `timeout` if it needs longer", watch->timeout_s);
+    }
+    return NULL;
+}
+
+bool worker_stop(Worker *worker, Error *error) {
+    if (!worker) {
+        return true;
+    }
+    bool ok = true;
+    if (worker->pid) {
+        siginfo_t end;
+        shutdown(worker->socket, SHUT_WR);
+        bool by_itself = end_group(worker, EXIT_WAIT_S, &end);
+        ok = signals_caught() || (by_itself && end.si_code == CLD_EXITED && end.si_status == 0);
+        if (!ok) {
+            describe_end(worker, by_itself, &end, error);
+        }
+    }
+    release(worker);
+    return ok;
+}

@@ -1,0 +1,30 @@
+/* Starts, questions and ends one gpuexp-worker process. Whatever it does, the caller lives on. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct Worker Worker;
+
+typedef struct {
+    const char *mode; /* "survey" or "serve" */
+    const char *folder;
+    char *const *environment;
+} Launch;
+
+typedef struct {
+    double deadline_s;           /* on the monotonic clock */
+    double timeout_s;            /* how long that allowed, for the message */
+    void (*tick)(void *context); /* optional; called twice a second while waiting */
+    void *context;
+} Watch;
+
+/* The worker leads a process group of its own. Returns NULL if it cannot be started. */
+Worker *worker_start(const Launch *launch, Error *error);
+
+/* Sends `request` unless it is NULL, and returns the next line, which lasts until the next call.
+ * Returns NULL, having ended the worker, if it died, passed the deadline or a signal was caught. */
+const char *worker_ask(Worker *worker, const char *request, const Watch *watch, Error *error);
+
+/* Lets the worker end, ends whatever is left of its group, and frees it. Takes NULL.
+ * Returns false if a worker that had answered did not end well. */
+bool worker_stop(Worker *worker, Error *error);

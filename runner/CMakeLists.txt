@@ -1,0 +1,19 @@
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+add_library(gpuexp_runner STATIC ${sources} version.c)
+target_link_libraries(gpuexp_runner PUBLIC gpuexp_reports gpuexp_store gpuexp_specs PkgConfig::HWLOC PkgConfig::YAML)
+set(build "${CMAKE_BUILD_TYPE}, ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+if(GPUEXP_SANITIZE)
+  string(APPEND build ", sanitizers")
+endif()
+set_source_files_properties(version.c PROPERTIES
+                            COMPILE_DEFINITIONS "GPUEXP_VERSION=\"${PROJECT_VERSION}\";GPUEXP_BUILD=\"${build}\"")
+
+add_executable(gpuexp main.c)
+target_link_libraries(gpuexp PRIVATE gpuexp_runner)
+
+# Shipped scenarios are found by name beside the program.
+file(RELATIVE_PATH scenarios ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/scenarios)
+if(scenarios STREQUAL "scenarios")
+  return()
+endif()
+file(CREATE_LINK ${scenarios} ${PROJECT_BINARY_DIR}/scenarios SYMBOLIC)

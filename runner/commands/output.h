@@ -1,0 +1,22 @@
+/* Reads stored runs and writes reports, as the options of a command ask. */
+#pragma once
+
+#include "reports/report.h"
+#include "runner/commands/command.h"
+#include "store/store.h"
+
+extern const Option option_format;
+extern const Option option_output;
+
+/* Sets `choice` to the position of `--format` in the NULL-terminated names. Without the option, it
+ * is the name that `--output` ends in, or the first. */
+bool output_choose_format(const Arguments *arguments, const char *const *names, int *choice, Error *error);
+
+/* The file that `--output` names, or standard output. Returns NULL rather than write over a database. */
+FILE *output_open(const Arguments *arguments, Error *error);
+
+/* Returns false if anything that was written to the file got lost. Standard output is left to main. */
+bool output_close(const Arguments *arguments, FILE *output, Error *error);
+
+/* "7" or "latest". */
+bool output_parse_run(const char *text, int64_t *id, Error *error);

@@ -1,0 +1,89 @@
+#include "runner/commands/request.h"
+
+#include "base/text.h"
+#include "runner/scenario/shipped.h"
+
+#include <sys/random.h>
+
+const Option option_set = {
+    "--set", "KEY=VALUE",
+    "Change a parameter or a key such as warmup; on a varied key, replace its levels (a,b,c)"};
+const Option option_only = {"--only", "EXPERIMENT", "Keep only this experiment; may be given several times"};
+const Option option_rounds = {"--rounds", "N", "Run exactly this many rounds"};
+
+static bool read_overrides(const Reader *reader, const Arguments *arguments, Overrides *overrides,
+                           json_t *words) {
+    *overrides = (Overrides){.only = arguments_values(arguments, &option_only)};
+    if (getentropy(&overrides->seed, sizeof overrides->seed) != 0) {
+        return FAIL(reader->error, "gpuexp: error: the system gives no random seed");
+    }
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        const Option *option = arguments->options[i].option;
+        const char *value = arguments->options[i].value;
+        if (option != &option_set && option != &option_rounds && option != &option_only) {
+            continue;
+        }
+        json_array_append_new(words, json_string(option->name));
+        json_array_append_new(words, json_string(value));
+        const char *assignment =
+            option == &option_rounds ? arena_printf(reader->arena, "rounds=%s", value) : value;
+        if (option != &option_only &&
+            !overrides_add(reader, overrides, arena_printf(reader->arena, "%s %s", option->name, value),
+                           assignment)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int read_scenarios(const Reader *reader, const Arguments *arguments, const Overrides *overrides,
+                          Scenario *scenarios) {
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        ScenarioFile file;
+        if (!shipped_read(reader->arena, arguments->operands[i], &file, reader->error)) {
+            return command_fail(EXIT_USAGE, reader->error);
+        }
+        if (!scenario_parse(reader, file.path, file.bytes, file.size_bytes, overrides, &scenarios[i])) {
+            return command_refuse(reader->error);
+        }
+        for (size_t j = 0; j < i; j++) {
+            if (text_equal(scenarios[j].name, scenarios[i].name)) {
+                error_set(
+                    reader->error,
+                    "%s and %s are both named '%s', so their results could not be told apart; rename one",
+                    scenarios[j].source->name, file.path, scenarios[i].name);
+                return command_fail(EXIT_USAGE, reader->error);
+            }
+        }
+    }
+    return overrides_check_used(reader, overrides, scenarios, arguments->operand_count)
+               ? EXIT_DONE
+               : command_refuse(reader->error);
+}
+
+int request_load(const Arguments *arguments, Request *request) {
+    Error error;
+    Arena *arena = arguments->arena;
+    const Reader reader = {arena, &error};
+    Scenario *scenarios = ARENA_NEW(arena, Scenario, arguments->operand_count);
+    *request = (Request){.plans = ARENA_NEW(arena, Plan, arguments->operand_count),
+                         .overrides = arena_json(arena, json_array())};
+    Overrides overrides;
+    if (!read_overrides(&reader, arguments, &overrides, request->overrides)) {
+        return command_refuse(&error);
+    }
+    int code = read_scenarios(&reader, arguments, &overrides, scenarios);
+    if (code != EXIT_DONE) {
+        return code;
+    }
+    if (!machine_survey(arena, &request->machine, &error)) {
+        return command_fail(EXIT_FAILED, &error);
+    }
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        if (scenarios[i].experiment_count &&
+            !plan_create(&reader, &scenarios[i], &request->machine, &request->plans[request->plan_count++])) {
+            return command_refuse(&error);
+        }
+    }
+    return EXIT_DONE;
+}

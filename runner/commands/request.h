@@ -1,0 +1,20 @@
+/* The scenarios that a command line names, read and planned. */
+#pragma once
+
+#include "runner/commands/command.h"
+#include "runner/plan/plan.h"
+
+extern const Option option_set;
+extern const Option option_only;
+extern const Option option_rounds;
+
+typedef struct {
+    Machine machine;
+    Plan *plans; /* those with an experiment that `--only` leaves; they point to `machine` */
+    size_t plan_count;
+    json_t *overrides; /* the options above as they were given, an array of words */
+} Request;
+
+/* Takes each operand as a scenario's path or a shipped scenario's name. All are checked before the
+ * machine is surveyed. Prints any error, and returns the exit code. */
+int request_load(const Arguments *arguments, Request *request);

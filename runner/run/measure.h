@@ -1,0 +1,21 @@
+/* Gets one cell's samples for one round from workers. */
+#pragma once
+
+#include "runner/process/worker.h"
+#include "runner/run/progress.h"
+#include "runner/run/task.h"
+
+/* Holds the worker that the next task may share. */
+typedef struct {
+    const Machine *machine;
+    const char *folder; /* the scenario's */
+    Progress *progress;
+    Worker *worker;
+    size_t process;
+} Bench;
+
+/* Whatever goes wrong, a caught signal too, comes back as a failed outcome. It lives in the arena. */
+Outcome bench_measure(Bench *bench, Arena *arena, const Task *task);
+
+/* Ends the worker, so that the next task gets a fresh one. */
+void bench_clear(Bench *bench);

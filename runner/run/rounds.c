@@ -1,0 +1,159 @@
+#include "runner/run/rounds.h"
+
+#include "base/clock.h"
+#include "base/median.h"
+#include "reports/precision.h"
+#include "runner/process/signals.h"
+#include "runner/run/measure.h"
+
+#include <libgen.h>
+
+/* Commits fall between cells, never into a timed region. This bounds what they cost and what a kill loses. */
+static const double commit_interval_s = 0.5;
+
+typedef struct {
+    Arena arena;
+    Agenda agenda;
+    Slot *slots;
+    Bench bench;
+    Store *store;
+    Progress *progress;
+    double committed_s;
+    size_t round;
+    size_t last_round; /* as far as is known */
+} Rounds;
+
+size_t rounds_planned(const Plan *plan) {
+    size_t total = 0;
+    for (const Matrix *matrix = plan->matrices; matrix < plan->matrices + plan->scenario->experiment_count;
+         matrix++) {
+        for (size_t i = 0; i < matrix->comparison_count; i++) {
+            for (size_t j = 0; j < matrix->comparisons[i].cell_count; j++) {
+                total +=
+                    matrix->comparisons[i].cells[j].placement->skip ? 0 : matrix->experiment->method.rounds;
+            }
+        }
+    }
+    return total;
+}
+
+static bool commit(Rounds *rounds, Error *error) {
+    bool ok = store_commit(rounds->store, error);
+    rounds->committed_s = clock_monotonic_s();
+    return ok;
+}
+
+/* The stopping rule reads the main metric's value in each round from the record. */
+static void remember_round(Rounds *rounds, Arena *scratch, const Measurement *measurement,
+                           MetricRecord *main_metric) {
+    size_t timed = measurement->count - measurement->warmup;
+    double *values = ARENA_NEW(scratch, double, timed);
+    for (size_t i = 0; i < timed; i++) {
+        values[i] = measurement->values[(measurement->warmup + i) * measurement->cell->metric_count];
+    }
+    size_t earlier = measurement->round - 1;
+    *ARENA_PUSH(&rounds->arena, main_metric->rounds, earlier) = median(values, timed);
+}
+
+static void keep_samples(Rounds *rounds, Arena *scratch, const Task *task, size_t position,
+                         const Outcome *outcome) {
+    const Method *method = &task->trial->experiment->method;
+    const Measurement measurement = {task->record,        rounds->round,      position,
+                                     outcome->conditions, outcome->disturbed, method->warmup,
+                                     outcome->count,      outcome->started_s, outcome->values};
+    store_queue_measurement(rounds->store, &measurement);
+    task->record->status = CELL_OK;
+    if (method->precision > 0) {
+        remember_round(rounds, scratch, &measurement, &task->record->metrics[0]);
+    }
+}
+
+/* A cell that failed once shows no figure, so it gets no further rounds. */
+static void give_up(Rounds *rounds, Arena *scratch, const Task *task, const char *name,
+                    const Outcome *outcome) {
+    CellRecord *record = task->record;
+    size_t planned = task->trial->experiment->method.rounds;
+    record->status = outcome->status == OUTCOME_SKIPPED ? CELL_SKIPPED : CELL_FAILED;
+    record->reason = outcome->reason;
+    store_queue_cell_status(rounds->store, record);
+    record->reason = NULL;
+    rounds->progress->total -= planned > rounds->round ? planned - rounds->round : 0;
+    if (record->status == CELL_FAILED) {
+        progress_message(rounds->progress, arena_printf(scratch, "failed: %s: %s", name, outcome->reason));
+    }
+}
+
+static void run_task(Rounds *rounds, const Task *task, size_t position) {
+    Arena scratch = {0};
+    const Trial *trial = task->trial;
+    const char *name =
+        plan_cell_name(&scratch, trial->experiment, task->cell->level, &trial->comparison->context);
+    progress_begin(rounds->progress, rounds->round, rounds->last_round, name);
+    Outcome outcome = bench_measure(&rounds->bench, &scratch, task);
+    if (outcome.status == OUTCOME_OK) {
+        keep_samples(rounds, &scratch, task, position, &outcome);
+    } else if (!signals_caught()) {
+        give_up(rounds, &scratch, task, name, &outcome);
+    }
+    progress_advance(rounds->progress);
+    arena_clear(&scratch);
+}
+
+static bool needs_round(const Trial *trial, size_t round) {
+    const Method *method = &trial->experiment->method;
+    return round <= method->rounds ||
+           (round <= method->max_rounds && !precision_reached(trial->record, round - 1, method->precision));
+}
+
+/* Fills the slots with the tasks of the current round, in their order. */
+static size_t draw_up_round(Rounds *rounds) {
+    const Agenda *agenda = &rounds->agenda;
+    for (Trial *trial = agenda->trials; trial < agenda->trials + agenda->trial_count; trial++) {
+        trial->finished = trial->finished || !needs_round(trial, rounds->round);
+    }
+    size_t count = 0;
+    rounds->last_round = rounds->round;
+    for (const Task *task = agenda->tasks; task < agenda->tasks + agenda->task_count; task++) {
+        size_t planned = task->trial->experiment->method.rounds;
+        if (task_is_alive(task) && !task->trial->finished) {
+            rounds->slots[count++] = task->slot;
+            rounds->progress->total += rounds->round > planned;
+            rounds->last_round = planned > rounds->last_round ? planned : rounds->last_round;
+        }
+    }
+    schedule_round(rounds->slots, count, rounds->round);
+    return count;
+}
+
+static bool run_round(Rounds *rounds, size_t count, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count && !signals_caught(); i++) {
+        run_task(rounds, &rounds->agenda.tasks[rounds->slots[i].cell], i + 1);
+        if (i + 1 == count || clock_monotonic_s() - rounds->committed_s >= commit_interval_s) {
+            ok = commit(rounds, error);
+        }
+    }
+    bench_clear(&rounds->bench);
+    return ok;
+}
+
+bool rounds_run(const Plan *plan, ScenarioRecord *record, Store *store, Progress *progress, Error *error) {
+    Rounds rounds = {.store = store, .progress = progress, .committed_s = clock_monotonic_s()};
+    rounds.agenda = agenda_create(&rounds.arena, plan, record);
+    rounds.slots = ARENA_NEW(&rounds.arena, Slot, rounds.agenda.task_count);
+    rounds.bench =
+        (Bench){plan->machine, dirname(arena_text(&rounds.arena, record->path)), .progress = progress};
+    bool ok = true;
+    for (rounds.round = 1; ok && !signals_caught(); rounds.round++) {
+        size_t count = draw_up_round(&rounds);
+        if (count == 0) {
+            break;
+        }
+        ok = run_round(&rounds, count, error);
+    }
+    for (size_t i = 0; i < rounds.agenda.task_count; i++) {
+        rounds.agenda.tasks[i].record->metrics[0].rounds = NULL;
+    }
+    arena_clear(&rounds.arena);
+    return ok;
+}

@@ -1,0 +1,110 @@
+#include "runner/run/task.h"
+
+#include "base/json.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* Everything that a process takes on at its start, or keeps for later cells. A program that a
+ * workload starts must not find a context on its GPU, so such workloads share with no others. */
+static char *process_key(Arena *arena, const Task *task) {
+    const Level *level = task->cell->level;
+    Settings settings = plan_settings(arena, level, &task->trial->comparison->context);
+    json_t *key = arena_json(arena, placement_to_json(task->cell->placement));
+    json_object_set_new(key, "gpu", json_integer(task->cell->placement->gpu));
+    json_object_set_new(key, "any_gpu", json_boolean(!settings_find(&settings, "device")));
+    json_object_set_new(key, "programs", json_boolean(level->workload->spec->starts_programs));
+    for (size_t i = 0; i < settings.count; i++) {
+        const Setting *setting = &settings.items[i];
+        if (settings_environment_name(setting->name)) {
+            json_object_set_new(key, setting->name,
+                                setting->kind == VALUE_UNSET ? json_null() : json_string(setting->text));
+        }
+    }
+    return json_dumps(key, JSON_COMPACT | JSON_SORT_KEYS);
+}
+
+/* A process has the number of its first task. */
+static void assign_process(Agenda *agenda, json_t *first_by_key, Task *task) {
+    Slot *slot = &task->slot;
+    slot->process = slot->cell;
+    if (task->trial->experiment->method.isolation == ISOLATION_ROUND) {
+        Arena scratch = {0};
+        char *key = process_key(&scratch, task);
+        const json_t *first = json_object_get(first_by_key, key);
+        if (first) {
+            slot->process = (size_t)json_integer_value(first);
+        } else {
+            json_object_set_new(first_by_key, key, json_integer((json_int_t)slot->cell));
+        }
+        free(key);
+        arena_clear(&scratch);
+    }
+    slot->process_seed = agenda->tasks[slot->process].slot.seed;
+}
+
+static void add_tasks(Agenda *agenda, json_t *first_by_key, Trial *trial) {
+    for (size_t i = 0; i < trial->comparison->cell_count; i++) {
+        Task task = {trial,
+                     &trial->comparison->cells[i],
+                     &trial->record->cells[i],
+                     {agenda->task_count, agenda->trial_count, .seed = trial->experiment->method.seed}};
+        if (task_is_alive(&task)) {
+            agenda->tasks[agenda->task_count] = task;
+            assign_process(agenda, first_by_key, &agenda->tasks[agenda->task_count++]);
+        }
+    }
+}
+
+Agenda agenda_create(Arena *arena, const Plan *plan, ScenarioRecord *record) {
+    Agenda agenda = {.trials = ARENA_NEW(arena, Trial, plan->cell_count),
+                     .tasks = ARENA_NEW(arena, Task, plan->cell_count)};
+    json_t *first_by_key = json_object();
+    for (size_t i = 0; i < record->experiment_count; i++) {
+        const Matrix *matrix = &plan->matrices[i];
+        for (size_t j = 0; j < matrix->comparison_count; j++) {
+            Trial *trial = &agenda.trials[agenda.trial_count];
+            *trial = (Trial){matrix->experiment, &matrix->comparisons[j],
+                             &record->experiments[i].comparisons[j], false};
+            add_tasks(&agenda, first_by_key, trial);
+            agenda.trial_count++;
+        }
+    }
+    json_decref(first_by_key);
+    return agenda;
+}
+
+bool task_is_alive(const Task *task) {
+    return task->record->status == CELL_PENDING || task->record->status == CELL_OK;
+}
+
+char **task_environment(Arena *arena, const Machine *machine, const Task *task, const Settings *settings) {
+    Settings changes = {0};
+    for (size_t i = 0; i < settings->count; i++) {
+        Setting change = settings->items[i];
+        change.name = settings_environment_name(change.name);
+        if (change.name) {
+            settings_put(arena, &changes, &change);
+        }
+    }
+    /* By UUID, because indices change their meaning with CUDA_DEVICE_ORDER and with this very variable. */
+    if (settings_find(settings, "device")) {
+        const char *uuid = json_text_at(machine_gpu(machine, task->cell->placement->gpu), "uuid");
+        settings_put(arena, &changes, &(Setting){.name = "CUDA_VISIBLE_DEVICES", .text = uuid ? uuid : ""});
+    }
+    char **entries = NULL;
+    size_t count = 0;
+    for (char **entry = environ; *entry; entry++) {
+        if (!settings_find(&changes, arena_printf(arena, "%.*s", (int)strcspn(*entry, "="), *entry))) {
+            *ARENA_PUSH(arena, entries, count) = *entry;
+        }
+    }
+    for (size_t i = 0; i < changes.count; i++) {
+        if (changes.items[i].kind != VALUE_UNSET) {
+            *ARENA_PUSH(arena, entries, count) =
+                arena_printf(arena, "%s=%s", changes.items[i].name, changes.items[i].text);
+        }
+    }
+    *ARENA_PUSH(arena, entries, count) = NULL;
+    return entries;
+}

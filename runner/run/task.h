@@ -1,0 +1,36 @@
+/* The cells of a plan that can run, each joined to its record and given a process. */
+#pragma once
+
+#include "runner/plan/plan.h"
+#include "runner/run/schedule.h"
+
+/* A comparison while it runs. All its cells get the same rounds. */
+typedef struct {
+    const Experiment *experiment;
+    const Comparison *comparison;
+    ComparisonRecord *record;
+    bool finished;
+} Trial;
+
+typedef struct {
+    Trial *trial;
+    const Cell *cell;
+    CellRecord *record;
+    Slot slot;
+} Task;
+
+typedef struct {
+    Trial *trials;
+    size_t trial_count;
+    Task *tasks;
+    size_t task_count;
+} Agenda;
+
+/* `record` came from `plan`. */
+Agenda agenda_create(Arena *arena, const Plan *plan, ScenarioRecord *record);
+
+/* Whether it has neither failed nor been skipped. */
+bool task_is_alive(const Task *task);
+
+/* The environment of the task's worker: gpuexp's own, with the cell's variables and its GPU. */
+char **task_environment(Arena *arena, const Machine *machine, const Task *task, const Settings *settings);

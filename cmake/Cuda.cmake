@@ -14,6 +14,12 @@ if(NOT GPUEXP_CUDA OR NOT CMAKE_CUDA_COMPILER)
   return()
 endif()
 
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE banner COMMAND_ERROR_IS_FATAL ANY)
+if(banner MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 LESS 12)
+  message(NOTICE "gpuexp: building without CUDA, because ${CMAKE_CUDA_COMPILER} is older than CUDA 12.")
+  return()
+endif()
+
 # Machine code for the first chip of each generation that this nvcc knows, which the later chips of
 # that generation also run, and PTX for generations to come.
 if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Installs what is missing of the Debian or Ubuntu packages for the given purposes: build, test, lint.
+# Without root it prints the line to run. It probes for each thing rather than asking dpkg, so that
+# libraries from conda or a module system count.
+set -euo pipefail
+
+missing=()
+
+need_program() { # PROGRAM PACKAGE
+    command -v "$1" >/dev/null || missing+=("$2")
+}
+
+need_library() { # PKG-CONFIG-NAME PACKAGE
+    pkg-config --exists "$1" 2>/dev/null || missing+=("$2")
+}
+
+for purpose in "$@"; do
+    case $purpose in
+    build)
+        need_program "${CC:-cc}" gcc
+        need_program "${CXX:-c++}" g++
+        need_program cmake cmake
+        need_program pkg-config pkg-config
+        need_library hwloc libhwloc-dev
+        need_library jansson libjansson-dev
+        need_library libmd libmd-dev
+        need_library sqlite3 libsqlite3-dev
+        need_library yaml-0.1 libyaml-dev
+        ;;
+    test)
+        need_library cmocka libcmocka-dev
+        need_program python3 python3
+        ;;
+    lint)
+        for tool in git clang-format clang-tidy shellcheck black flake8 mypy; do
+            need_program "$tool" "$tool"
+        done
+        ;;
+    *)
+        echo "usage: $0 [build] [test] [lint]" >&2
+        exit 2
+        ;;
+    esac
+done
+
+if ((${#missing[@]} == 0)); then
+    exit 0
+elif ! command -v apt-get >/dev/null; then
+    echo "gpuexp needs what Debian calls ${missing[*]}. Install this system's equivalents and try again." >&2
+    exit 1
+elif ((EUID != 0)); then
+    echo "gpuexp needs some packages. Run this line, then try again:" >&2
+    echo "sudo apt-get update && sudo apt-get install -y ${missing[*]}" >&2
+    exit 1
+fi
+apt-get update -qq
+DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"

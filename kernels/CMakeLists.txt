@@ -1,3 +1,29 @@
+# A file's name says where it goes, so a new workload needs no line here:
+#   spec/, */spec*.c      gpuexp_specs, which the runner links too
+#   gpu/, */gpu*.c, *.cu  the worker, if there is CUDA; otherwise no_cuda/ stands in for them
+#   the rest              every worker
+
 file(GLOB spec_sources CONFIGURE_DEPENDS spec/*.c */spec*.c)
+file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.c */gpu*.c)
+file(GLOB device_sources CONFIGURE_DEPENDS */*.cu)
+file(GLOB no_cuda_sources CONFIGURE_DEPENDS no_cuda/*.c)
+file(GLOB host_sources CONFIGURE_DEPENDS */*.c)
+list(REMOVE_ITEM host_sources ${spec_sources} ${gpu_sources} ${no_cuda_sources})
+
 add_library(gpuexp_specs STATIC ${spec_sources})
 target_link_libraries(gpuexp_specs PUBLIC gpuexp_base)
+
+# Objects, not archives: the table of workloads refers to them weakly, which pulls in no archive member.
+add_library(gpuexp_worker_host OBJECT ${host_sources})
+target_link_libraries(gpuexp_worker_host PUBLIC gpuexp_specs PkgConfig::HWLOC PkgConfig::MD Threads::Threads)
+
+if(GPUEXP_HAS_CUDA)
+  add_library(gpuexp_worker_gpu OBJECT ${gpu_sources})
+  target_include_directories(gpuexp_worker_gpu SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(gpuexp_worker_gpu PUBLIC gpuexp_worker_host ${CMAKE_DL_LIBS})
+  add_executable(gpuexp-worker ${device_sources})
+  target_link_libraries(gpuexp-worker PRIVATE gpuexp_worker_host gpuexp_worker_gpu CUDA::cudart_static)
+else()
+  add_executable(gpuexp-worker ${no_cuda_sources})
+  target_link_libraries(gpuexp-worker PRIVATE gpuexp_worker_host)
+endif()

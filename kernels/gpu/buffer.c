@@ -1,0 +1,153 @@
+#include "kernels/gpu/buffer.h"
+
+#include "base/text.h"
+#include "kernels/worker/pages.h"
+
+/* In the order of MemoryKind. */
+static const char *const kind_names[] = {"device",     "pageable", "pinned", "write_combined",
+                                         "registered", "managed",  NULL};
+
+MemoryKind memory_kind_named(const char *name) {
+    return (MemoryKind)text_index(name, kind_names);
+}
+
+bool memory_kind_may_block(MemoryKind kind) {
+    return kind == MEMORY_PAGEABLE || kind == MEMORY_MANAGED;
+}
+
+/* A kernel cannot reach pageable memory, and would pull managed memory over. Page-locked memory is left
+ * to the GPU, so that none of it lies in the CPU's cache, and as the CPU reads write-combined memory slowly.
+ */
+static bool is_tended_by_cpu(MemoryKind kind) {
+    return kind == MEMORY_PAGEABLE || kind == MEMORY_MANAGED;
+}
+
+static bool require(Measurement *measurement, enum cudaDeviceAttr attribute, const char *ability,
+                    Error *error) {
+    int supported = 0;
+    return CUDA(cudaDeviceGetAttribute(&supported, attribute, 0), error) &&
+           (supported || SKIP(measurement, error, "this GPU or its driver cannot %s", ability));
+}
+
+bool buffers_check_room(Measurement *measurement, MemoryKind host_kind, size_t host_bytes,
+                        size_t device_bytes, Error *error) {
+    if (host_kind == MEMORY_REGISTERED &&
+        !require(measurement, cudaDevAttrHostRegisterSupported, "register host memory", error)) {
+        return false;
+    }
+    if (host_kind == MEMORY_MANAGED &&
+        !require(measurement, cudaDevAttrConcurrentManagedAccess, "move managed memory on request", error)) {
+        return false;
+    }
+    bool on_device = host_kind == MEMORY_DEVICE || host_kind == MEMORY_MANAGED;
+    return gpu_check_memory(device_bytes + (on_device ? host_bytes : 0), error) &&
+           (host_kind == MEMORY_DEVICE || host_check_memory(measurement->host, host_bytes, error));
+}
+
+static bool allocate_pinned(Buffer *buffer, unsigned flags, Error *error) {
+    return CUDA(cudaHostAlloc(&buffer->address, buffer->bytes, cudaHostAllocMapped | flags), error) &&
+           CUDA(cudaHostGetDevicePointer(&buffer->kernel_address, buffer->address, 0), error);
+}
+
+static bool allocate_registered(Buffer *buffer, Error *error) {
+    void *pages = pages_map(buffer->bytes, PAGES_HUGE, error);
+    if (!pages || !CUDA(cudaHostRegister(pages, buffer->bytes, cudaHostRegisterMapped), error)) {
+        pages_unmap(pages, buffer->bytes);
+        return false;
+    }
+    buffer->address = pages;
+    return CUDA(cudaHostGetDevicePointer(&buffer->kernel_address, pages, 0), error);
+}
+
+static bool allocate(Buffer *buffer, Error *error) {
+    bool ok = false;
+    switch (buffer->kind) {
+    case MEMORY_PAGEABLE:
+        buffer->address = pages_map(buffer->bytes, PAGES_ORDINARY, error);
+        return buffer->address != NULL;
+    case MEMORY_PINNED:
+        return allocate_pinned(buffer, 0, error);
+    case MEMORY_WRITE_COMBINED:
+        return allocate_pinned(buffer, cudaHostAllocWriteCombined, error);
+    case MEMORY_REGISTERED:
+        return allocate_registered(buffer, error);
+    case MEMORY_MANAGED:
+        ok = CUDA(cudaMallocManaged(&buffer->address, buffer->bytes, cudaMemAttachGlobal), error);
+        break;
+    case MEMORY_DEVICE:
+        ok = CUDA(cudaMalloc(&buffer->address, buffer->bytes), error);
+        break;
+    }
+    buffer->kernel_address = buffer->address;
+    return ok;
+}
+
+bool buffer_create(Buffer *buffer, Measurement *measurement, MemoryKind kind, size_t bytes, Pattern pattern,
+                   Error *error) {
+    *buffer = (Buffer){.kind = kind, .bytes = bytes};
+    if (!allocate(buffer, error)) {
+        return false;
+    }
+    if (is_tended_by_cpu(kind)) {
+        pattern_fill(buffer->address, bytes, pattern);
+    } else if (!CUDA(launch_pattern_fill(buffer->kernel_address, bytes, pattern), error)) {
+        return false;
+    }
+    if (kind != MEMORY_DEVICE) {
+        host_record_buffer(measurement->host, buffer->address, bytes, measurement->conditions);
+    }
+    return true;
+}
+
+void buffer_destroy(Buffer *buffer) {
+    if (!buffer->address) {
+        return;
+    }
+    switch (buffer->kind) {
+    case MEMORY_REGISTERED:
+        cudaHostUnregister(buffer->address);
+        pages_unmap(buffer->address, buffer->bytes);
+        break;
+    case MEMORY_PAGEABLE:
+        pages_unmap(buffer->address, buffer->bytes);
+        break;
+    case MEMORY_PINNED:
+    case MEMORY_WRITE_COMBINED:
+        cudaFreeHost(buffer->address);
+        break;
+    case MEMORY_MANAGED:
+    case MEMORY_DEVICE:
+        cudaFree(buffer->address);
+        break;
+    }
+    *buffer = (Buffer){0};
+}
+
+bool buffer_bring_home(const Buffer *buffer, cudaStream_t stream, Error *error) {
+    if (buffer->kind != MEMORY_MANAGED) {
+        return true;
+    }
+#if CUDART_VERSION >= 13000
+    struct cudaMemLocation host = {.type = cudaMemLocationTypeHost};
+    return CUDA(cudaMemPrefetchAsync(buffer->address, buffer->bytes, host, 0, stream), error);
+#else
+    return CUDA(cudaMemPrefetchAsync(buffer->address, buffer->bytes, cudaCpuDeviceId, stream), error);
+#endif
+}
+
+bool buffer_verify(const Buffer *buffer, Gpu *gpu, Pattern pattern, Error *error) {
+    /* Counting what is right, not what is wrong, keeps a check that never ran from passing. */
+    Tally right = 0;
+    if (is_tended_by_cpu(buffer->kind)) {
+        right = pattern_count_right_bytes(buffer->address, buffer->bytes, pattern);
+    } else if (!gpu_clear_tally(gpu, error) ||
+               !CUDA(launch_pattern_count_right_bytes(buffer->kernel_address, buffer->bytes, pattern,
+                                                      gpu->tally),
+                     error) ||
+               !gpu_read_tally(gpu, &right, error)) {
+        return false;
+    }
+    return right == buffer->bytes ||
+           FAIL(error, "verification failed: only %llu of %zu bytes in %s memory are right", right,
+                buffer->bytes, kind_names[buffer->kind]);
+}

@@ -1,0 +1,70 @@
+#include "kernels/gpu/context.h"
+
+#include "base/json.h"
+#include "base/units.h"
+
+#include <stdlib.h>
+
+Gpu *gpu_open(const json_t *facts, Error *error) {
+    Gpu *gpu = calloc(1, sizeof *gpu);
+    if (!gpu) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    if (!CUDA(cudaSetDevice(0), error) ||
+        !CUDA(cudaDeviceGetAttribute(&gpu->multiprocessors, cudaDevAttrMultiProcessorCount, 0), error) ||
+        !CUDA(cudaHostAlloc((void **)&gpu->gate, sizeof *gpu->gate, cudaHostAllocMapped), error) ||
+        !CUDA(cudaHostGetDevicePointer((void **)&gpu->gate_on_device, gpu->gate, 0), error) ||
+        !CUDA(cudaMalloc((void **)&gpu->tally, sizeof *gpu->tally), error)) {
+        gpu_close(gpu);
+        return NULL;
+    }
+    gpu->is_mig = json_is_true(json_object_get(facts, "mig"));
+    gpu->nvml = nvml_open();
+    gpu->nvml_device = nvml_find(gpu->nvml, json_text_at(facts, "uuid"), json_text_at(facts, "pci_address"));
+    return gpu;
+}
+
+void gpu_close(Gpu *gpu) {
+    if (!gpu) {
+        return;
+    }
+    if (gpu->tally) {
+        cudaFree(gpu->tally);
+    }
+    if (gpu->gate) {
+        cudaFreeHost(gpu->gate);
+    }
+    nvml_close(gpu->nvml);
+    free(gpu);
+}
+
+bool gpu_settle(Gpu *gpu, Error *error) {
+    (void)gpu;
+    return CUDA(cudaDeviceSynchronize(), error) &&
+           cuda_check(cudaGetLastError(), "an earlier CUDA call", error);
+}
+
+bool gpu_check_memory(size_t bytes, Error *error) {
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    if (!CUDA(cudaMemGetInfo(&free_bytes, &total_bytes), error)) {
+        return false;
+    }
+    Arena arena = {0};
+    bool fits =
+        bytes <= free_bytes ||
+        FAIL(error, "not enough device memory: the cell needs %s, and %s of %s is free; use a smaller size",
+             units_format(&arena, (double)bytes, "B"), units_format(&arena, (double)free_bytes, "B"),
+             units_format(&arena, (double)total_bytes, "B"));
+    arena_clear(&arena);
+    return fits;
+}
+
+bool gpu_clear_tally(Gpu *gpu, Error *error) {
+    return CUDA(cudaMemset(gpu->tally, 0, sizeof *gpu->tally), error);
+}
+
+bool gpu_read_tally(Gpu *gpu, Tally *tally, Error *error) {
+    return CUDA(cudaMemcpy(tally, gpu->tally, sizeof *tally, cudaMemcpyDeviceToHost), error);
+}

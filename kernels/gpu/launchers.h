@@ -1,0 +1,30 @@
+/* The kernels that all GPU workloads share. A launcher returns the status of its launch. */
+#pragma once
+
+#include "kernels/worker/pattern.h"
+
+#include <cuda_runtime_api.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* In mapped host memory. */
+typedef struct {
+    volatile uint32_t open;      /* set by the host */
+    volatile uint32_t timed_out; /* set by the kernel */
+} Gate;
+
+/* What a kernel adds up with atomics. */
+typedef unsigned long long Tally;
+
+/* Holds the stream until the gate opens, or for `limit_ns` at most. */
+cudaError_t launch_gate(Gate *gate, uint64_t limit_ns, cudaStream_t stream);
+
+/* The device's versions of pattern.h, on the default stream. */
+cudaError_t launch_pattern_fill(void *buffer, size_t bytes, Pattern pattern);
+cudaError_t launch_pattern_count_right_bytes(const void *buffer, size_t bytes, Pattern pattern, Tally *right);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kernels/gpu/launchers.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Copies between addresses that are aligned to 16 bytes, with at most `max_blocks` blocks. */
+cudaError_t launch_copy(void *destination, const void *source, size_t bytes, unsigned max_blocks,
+                        cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,69 @@
+/* gpuexp-worker: surveys the GPUs or measures cells for gpuexp. See spec/message.h. */
+#include "kernels/worker/lifetime.h"
+#include "kernels/worker/measure.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2 };
+
+/* Takes over `line`. */
+static bool send_line(char *line) {
+    bool sent = dprintf(MESSAGE_FD, "%s", line) >= 0;
+    free(line);
+    return sent;
+}
+
+static bool survey(void) {
+    Survey found = {json_object()};
+    gpu_survey(found.facts);
+    bool sent = send_line(survey_encode(&found));
+    json_decref(found.facts);
+    return sent;
+}
+
+/* Returns whether the process is fit for another job. After a failure, a CUDA context may not be. */
+static bool answer(Worker *worker, const char *line) {
+    Arena arena = {0};
+    Error error;
+    Job job = {0};
+    Outcome outcome = {.status = OUTCOME_FAILED, .reason = error.message};
+    if (job_decode(&arena, line, &job, &error)) {
+        outcome = measure(worker, &arena, &job);
+    }
+    bool fit = send_line(outcome_encode(&outcome, job.metric_count)) && outcome.status == OUTCOME_OK;
+    arena_clear(&arena);
+    return fit;
+}
+
+static bool serve(void) {
+    FILE *jobs = fdopen(MESSAGE_FD, "r");
+    if (!jobs) {
+        perror("gpuexp-worker: cannot read jobs");
+        return false;
+    }
+    Worker worker = {0};
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, jobs) > 0 && answer(&worker, line)) {
+    }
+    free(line);
+    worker_close(&worker);
+    fclose(jobs);
+    return true;
+}
+
+int main(int argc, char **argv) {
+    bool surveys = argc == 2 && strcmp(argv[1], "survey") == 0;
+    bool serves = argc == 2 && strcmp(argv[1], "serve") == 0;
+    if (!(surveys || serves) || fcntl(MESSAGE_FD, F_SETFD, FD_CLOEXEC) != 0) {
+        fputs("gpuexp-worker is started by gpuexp, and does nothing by itself. Try `gpuexp --help`.\n",
+              stderr);
+        return EXIT_USAGE;
+    }
+    bool ok = lifetime_begin() && (surveys ? survey() : serve());
+    lifetime_end();
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,20 @@
+/* Threads that are each bound to a CPU of their own, and start a task at the same moment. */
+#pragma once
+
+#include "kernels/worker/workload.h"
+
+typedef struct {
+    const Host *host;
+    size_t size;
+    struct TeamMember *members;
+} Team;
+
+typedef void TeamTask(void *state, size_t member);
+
+/* Chooses the CPUs, and records them. A `size` of 0 means one thread for each core of the affinity.
+ * Skips the cell if the affinity has too few CPUs. The team lives in the measurement's arena. */
+bool team_form(Team *team, Measurement *measurement, size_t size, Error *error);
+
+/* Runs the task once on each member, always on the same CPU. `elapsed_s` runs from the first start
+ * to the last end, without the making of threads. */
+bool team_run(Team *team, TeamTask *task, void *state, double *elapsed_s, Error *error);

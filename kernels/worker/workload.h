@@ -1,0 +1,40 @@
+/* What a workload implements, and what it is given.
+ *
+ * A workload is a folder that is named in workloads.def. Its spec.c defines NAME_spec, its gpu.c
+ * NAME_on_gpu, and any other file NAME_on_cpu. */
+#pragma once
+
+#include "kernels/spec/message.h"
+#include "kernels/worker/device.h"
+#include "kernels/worker/host.h"
+
+/* One job while it runs. */
+typedef struct {
+    Arena *arena; /* lives until the outcome is sent */
+    const Job *job;
+    const Host *host;
+    Gpu *gpu;           /* NULL in operations for the CPU */
+    json_t *conditions; /* an object, to which a workload adds what it found out or chose */
+    bool skipped;
+    double *values; /* of the current repetition, in the order of job->metrics */
+} Measurement;
+
+typedef bool Step(void *state, Measurement *measurement, Error *error);
+
+/* All steps get the same `state`, which starts as `state_bytes` zeros. */
+typedef struct {
+    size_t state_bytes;
+    Step *set_up;
+    Step *run;       /* one repetition; it times itself and reports each metric */
+    Step *verify;    /* optional; after the last repetition */
+    Step *tear_down; /* always, also after a set_up that failed half-way */
+} Operations;
+
+/* Gives a metric its value in this repetition. A metric that the job did not ask for is dropped. */
+void measurement_report(Measurement *measurement, const char *metric, double value);
+
+/* As FAIL, where the machine lacks a feature or a library: the cell is skipped with this cause. */
+#define SKIP(measurement, error, ...) ((measurement)->skipped = true, FAIL(error, __VA_ARGS__))
+
+/* NULL if this worker cannot run the workload on that kind of device. */
+const Operations *workload_operations(const char *name, bool on_gpu);

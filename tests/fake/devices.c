@@ -1,0 +1,136 @@
+/* Errors and devices of the fake CUDA. */
+#include "tests/fake/fake.h"
+
+#include <stdio.h>
+
+enum { MAX_GPUS = 15 };
+
+static int calls;
+static cudaError_t last_error;
+
+bool fake_call_fails(void) {
+    bool fails = ++calls == fake_setting("FAKE_FAIL_CUDA", 0);
+    last_error = fails ? cudaErrorUnknown : last_error;
+    return fails;
+}
+
+void fake_require(bool condition, const char *violation) {
+    if (!condition) {
+        fprintf(stderr, "fake CUDA: %s\n", violation);
+        abort();
+    }
+}
+
+cudaError_t cudaGetLastError(void) {
+    cudaError_t error = last_error;
+    last_error = cudaSuccess;
+    return error;
+}
+
+const char *cudaGetErrorName(cudaError_t error) {
+    return error == cudaErrorUnknown ? "cudaErrorUnknown" : "cudaErrorOther";
+}
+
+const char *cudaGetErrorString(cudaError_t error) {
+    return error == cudaErrorUnknown ? "injected fault" : "fake error";
+}
+
+static int gpu_named(const char *name, size_t length) {
+    for (int gpu = 0; gpu < fake_setting("FAKE_GPUS", 1); gpu++) {
+        char text[64];
+        int size = strncmp(name, "GPU-", 4) == 0
+                       ? snprintf(text, sizeof text, FAKE_UUID_FORMAT, (unsigned)gpu)
+                       : snprintf(text, sizeof text, "%d", gpu);
+        if ((size_t)size == length && strncmp(name, text, length) == 0) {
+            return gpu;
+        }
+    }
+    return -1;
+}
+
+/* As in CUDA, the list ends at the first entry that names no GPU. */
+static int list_visible(int gpus[MAX_GPUS]) {
+    const char *list = getenv("CUDA_VISIBLE_DEVICES");
+    int count = 0;
+    for (; count < MAX_GPUS && count < fake_setting("FAKE_GPUS", 1); count++) {
+        size_t length = list ? strcspn(list, ",") : 0;
+        gpus[count] = list ? gpu_named(list, length) : count;
+        if (gpus[count] < 0) {
+            break;
+        }
+        list = list ? list + length + (list[length] == ',') : NULL;
+    }
+    return count;
+}
+
+/* -1 if there is no such device. */
+static int gpu_of(int device) {
+    int gpus[MAX_GPUS];
+    return device >= 0 && device < list_visible(gpus) ? gpus[device] : -1;
+}
+
+cudaError_t cudaDriverGetVersion(int *driverVersion) {
+    FAKE_CALL()
+    *driverVersion = fake_setting("FAKE_DRIVER", CUDART_VERSION);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    FAKE_CALL()
+    if (fake_setting("FAKE_DRIVER", CUDART_VERSION) / 1000 < CUDART_VERSION / 1000) {
+        return cudaErrorInsufficientDriver;
+    }
+    int gpus[MAX_GPUS];
+    *count = list_visible(gpus);
+    return *count > 0 ? cudaSuccess : cudaErrorNoDevice;
+}
+
+cudaError_t cudaSetDevice(int device) {
+    FAKE_CALL()
+    return gpu_of(device) < 0 ? cudaErrorInvalidDevice : cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
+    FAKE_CALL()
+    *prop = (struct cudaDeviceProp){
+        .major = 9,
+        .multiProcessorCount = 4,
+        .totalGlobalMem = (size_t)1 << 30,
+        .l2CacheSize = 64 << 10,
+        .integrated = fake_chip_is("integrated"),
+        .pageableMemoryAccessUsesHostPageTables = fake_chip_is("coherent"),
+    };
+    snprintf(prop->name, sizeof prop->name, "Fake GPU%s", fake_chip_is("mig") ? " MIG 1g.1gb" : "");
+    memset(prop->uuid.bytes, 0xfa, sizeof prop->uuid.bytes);
+    prop->uuid.bytes[15] = (char)gpu_of(device);
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *pciBusId, int len, int device) {
+    FAKE_CALL()
+    snprintf(pciBusId, (size_t)len, FAKE_ADDRESS_FORMAT, fake_bus(gpu_of(device)));
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device) {
+    FAKE_CALL()
+    const struct {
+        enum cudaDeviceAttr attribute;
+        int value;
+    } attributes[] = {
+        {cudaDevAttrMultiProcessorCount, 4},
+        {cudaDevAttrAsyncEngineCount, 3},
+        {cudaDevAttrEccEnabled, 1},
+        {cudaDevAttrMemoryClockRate, 2500000},
+        {cudaDevAttrGlobalMemoryBusWidth, 4096},
+        {cudaDevAttrHostRegisterSupported, 1},
+        {cudaDevAttrConcurrentManagedAccess, !fake_chip_is("integrated")},
+    };
+    for (size_t i = 0; gpu_of(device) >= 0 && i < sizeof attributes / sizeof *attributes; i++) {
+        if (attributes[i].attribute == attr) {
+            *value = attributes[i].value;
+            return cudaSuccess;
+        }
+    }
+    return cudaErrorInvalidValue;
+}

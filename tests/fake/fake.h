@@ -1,0 +1,42 @@
+/* A CUDA runtime that runs on the CPU, for tests of the worker's host code; steering.h steers it.
+ *
+ * Work is done at once, and each stream keeps a clock that the work moves on at the rates below, so
+ * device times are exact. What would hang or fault on a GPU aborts. A workload adds C versions of its
+ * launchers as launchers_NAME.c. */
+#pragma once
+
+#include "kernels/gpu/launchers.h"
+#include "tests/fake/steering.h"
+
+/* In bytes a second. */
+#define FAKE_INWARD_RATE 50e9
+#define FAKE_OUTWARD_RATE 40e9
+#define FAKE_PAGEABLE_RATE 10e9
+#define FAKE_MEMORY_RATE 2000e9
+
+/* Starts every call and launcher, and returns from it if it is the one to fail. */
+#define FAKE_CALL()                                                                                          \
+    if (fake_call_fails()) {                                                                                 \
+        return cudaErrorUnknown;                                                                             \
+    }
+bool fake_call_fails(void);
+
+void fake_require(bool condition, const char *violation);
+
+/* Moves the stream's clock on. */
+void fake_spend(cudaStream_t stream, double seconds);
+
+/* Whether a gate holds the streams. */
+bool fake_gate_is_shut(void);
+
+/* A timed launcher calls this with a flag of its own: a kernel's first launch must not be gated. */
+void fake_load_kernel(bool *loaded);
+
+/* Flips a bit of the last byte if the test asks for that. */
+void fake_corrupt(void *output, size_t bytes);
+
+/* A copy by the copy engine or a kernel. Managed memory that it touches moves to the GPU. */
+void fake_copy(void *destination, const void *source, size_t bytes, cudaStream_t stream);
+
+/* Aborts unless a kernel can reach all of these bytes. */
+void fake_require_reachable(const void *address, size_t bytes);

@@ -1,0 +1,98 @@
+/* A libnvidia-ml.so.1 for the GPUs of the fake CUDA. A handle is the address of a GPU's slot. */
+#include "tests/fake/steering.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+enum { SUCCESS = 0, NOT_FOUND = 6, UNKNOWN = 999, MAX_GPUS = 15, CLOCK_SM = 1, REASON_IDLE = 1 };
+
+static char slots[MAX_GPUS];
+static int calls;
+
+static int status(void) {
+    return ++calls == fake_setting("FAKE_FAIL_NVML", 0) ? UNKNOWN : SUCCESS;
+}
+
+/* A failed call leaves nonsense, which shows if the caller uses it. */
+static int answer(const void *device, unsigned *number, int value) {
+    int result = device ? status() : NOT_FOUND;
+    *number = result == SUCCESS ? (unsigned)value : 77;
+    return result;
+}
+
+static int find(const char *key, bool by_uuid, void **device) {
+    for (int gpu = 0; gpu < MAX_GPUS && gpu < fake_setting("FAKE_GPUS", 1); gpu++) {
+        char text[64];
+        snprintf(text, sizeof text, by_uuid ? FAKE_UUID_FORMAT : FAKE_ADDRESS_FORMAT,
+                 by_uuid ? (unsigned)gpu : fake_bus(gpu));
+        if (strcasecmp(key, text) == 0) {
+            *device = &slots[gpu];
+            return status();
+        }
+    }
+    return NOT_FOUND;
+}
+
+int nvmlInit_v2(void) {
+    return fake_setting("FAKE_DRIVER", 1) ? status() : UNKNOWN;
+}
+
+int nvmlShutdown(void) {
+    return status();
+}
+
+int nvmlSystemGetDriverVersion(char *version, unsigned length) {
+    snprintf(version, length, "999.99");
+    return status();
+}
+
+/* Under MIG, CUDA's UUID is the instance's, and no whole GPU has it. */
+int nvmlDeviceGetHandleByUUID(const char *uuid, void **device) {
+    return fake_chip_is("mig") ? NOT_FOUND : find(uuid, true, device);
+}
+
+int nvmlDeviceGetHandleByPciBusId_v2(const char *address, void **device) {
+    return find(address, false, device);
+}
+
+int nvmlDeviceGetMaxPcieLinkGeneration(void *device, unsigned *generation) {
+    return answer(device, generation, 5);
+}
+
+int nvmlDeviceGetMaxPcieLinkWidth(void *device, unsigned *width) {
+    return answer(device, width, 16);
+}
+
+int nvmlDeviceGetCurrPcieLinkGeneration(void *device, unsigned *generation) {
+    return answer(device, generation, 5);
+}
+
+int nvmlDeviceGetCurrPcieLinkWidth(void *device, unsigned *width) {
+    return answer(device, width, 16);
+}
+
+int nvmlDeviceGetClockInfo(void *device, int clock, unsigned *megahertz) {
+    return answer(device, megahertz, clock == CLOCK_SM ? 1500 : 2500);
+}
+
+/* 40 degrees for GPU 0, and one more for each further GPU, so a test can tell which one was asked. */
+int nvmlDeviceGetTemperature(void *device, int sensor, unsigned *celsius) {
+    return answer(device, celsius, sensor == 0 ? 40 + (int)((char *)device - slots) : 0);
+}
+
+int nvmlDeviceGetCurrentClocksThrottleReasons(void *device, unsigned long long *reasons) {
+    unsigned bits = 0;
+    int result = answer(device, &bits, fake_setting("FAKE_THROTTLE", REASON_IDLE));
+    *reasons = bits;
+    return result;
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, void *processes) {
+    (void)processes;
+    return answer(device, count, 1 + fake_setting("FAKE_OTHER_PROCESSES", 0));
+}
+
+int nvmlDeviceGetMigMode(void *device, unsigned *current, unsigned *pending) {
+    *pending = fake_chip_is("mig");
+    return answer(device, current, fake_chip_is("mig"));
+}

@@ -1,0 +1,34 @@
+/* The environment variables that steer the fake CUDA and the fake NVML.
+ *
+ *   FAKE_GPUS=N             GPUs, 1 by default. GPU i is at PCI bus 0x10 * (i + 1), and its UUID ends in i.
+ *                           CUDA_VISIBLE_DEVICES selects among them by index or UUID
+ *   FAKE_DRIVER=12040       the CUDA version of the driver; 0 for no driver
+ *   FAKE_CHIP=KIND          mig, integrated or coherent
+ *   FAKE_FAIL_CUDA=N        the Nth CUDA call or launch of each process fails
+ *   FAKE_FAIL_NVML=N        the Nth NVML call does
+ *   FAKE_CORRUPT=1          every copy and kernel gets one bit of its output wrong
+ *   FAKE_BLOCKING=1         launches block, so the gate times out
+ *   FAKE_THROTTLE=BITS      NVML's reasons for lowered clocks; by default the GPU is idle
+ *   FAKE_OTHER_PROCESSES=N  other processes on the GPU */
+#pragma once
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FAKE_UUID_FORMAT "GPU-fafafafa-fafa-fafa-fafa-fafafafafa%02x"
+#define FAKE_ADDRESS_FORMAT "0000:%02X:00.0"
+
+static inline int fake_setting(const char *name, int fallback) {
+    const char *text = getenv(name);
+    return text ? (int)strtol(text, NULL, 0) : fallback;
+}
+
+static inline bool fake_chip_is(const char *kind) {
+    const char *text = getenv("FAKE_CHIP");
+    return text && strcmp(text, kind) == 0;
+}
+
+static inline unsigned fake_bus(int gpu) {
+    return 0x10 * (unsigned)(gpu + 1);
+}

@@ -1,0 +1,113 @@
+/* Streams, events and the gate of the fake CUDA. */
+#include "tests/fake/fake.h"
+
+#include <math.h>
+
+enum { QUEUE_ENTRIES = 1024 };
+
+struct CUstream_st {
+    double time_s;
+};
+
+struct CUevent_st {
+    double time_s;
+};
+
+static double host_time_s; /* up to which the host has waited */
+static double latest_time_s;
+static struct CUstream_st default_stream;
+static Gate *last_gate;
+static int gated_entries;
+
+bool fake_gate_is_shut(void) {
+    return last_gate && !last_gate->open && !last_gate->timed_out;
+}
+
+void fake_spend(cudaStream_t stream, double seconds) {
+    fake_require(!fake_gate_is_shut() || ++gated_entries < QUEUE_ENTRIES,
+                 "the queue behind the gate is full");
+    stream = stream ? stream : &default_stream;
+    stream->time_s = fmax(stream->time_s, host_time_s) + seconds;
+    latest_time_s = fmax(latest_time_s, stream->time_s);
+}
+
+void fake_load_kernel(bool *loaded) {
+    fake_require(*loaded || !fake_gate_is_shut(), "a kernel is first loaded behind the gate");
+    *loaded = true;
+}
+
+static cudaError_t wait_until(double time_s) {
+    FAKE_CALL()
+    fake_require(!fake_gate_is_shut(), "the host waits for work behind a shut gate");
+    host_time_s = fmax(host_time_s, time_s);
+    return cudaSuccess;
+}
+
+cudaError_t launch_gate(Gate *gate, uint64_t limit_ns, cudaStream_t stream) {
+    FAKE_CALL()
+    fake_require(!gate->open, "the gate is open from the start");
+    last_gate = gate;
+    gated_entries = 0;
+    if (fake_setting("FAKE_BLOCKING", 0)) {
+        gate->timed_out = 1;
+        fake_spend(stream, (double)limit_ns / 1e9);
+    }
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
+    (void)flags;
+    FAKE_CALL()
+    *pStream = calloc(1, sizeof **pStream);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    free(stream);
+    FAKE_CALL()
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+    (void)flags;
+    FAKE_CALL()
+    stream->time_s = fmax(stream->time_s, event->time_s);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    return wait_until((stream ? stream : &default_stream)->time_s);
+}
+
+cudaError_t cudaDeviceSynchronize(void) {
+    return wait_until(latest_time_s);
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event) {
+    FAKE_CALL()
+    *event = calloc(1, sizeof **event);
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    free(event);
+    FAKE_CALL()
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    FAKE_CALL()
+    fake_spend(stream, 0);
+    event->time_s = (stream ? stream : &default_stream)->time_s;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    return wait_until(event->time_s);
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) {
+    FAKE_CALL()
+    *ms = (float)((end->time_s - start->time_s) * 1000);
+    return end->time_s <= host_time_s ? cudaSuccess : cudaErrorNotReady;
+}

@@ -1,0 +1,90 @@
+"""Each scenario holds many cells, which share one process and so one CUDA context."""
+
+from tests.harness import GpuTest
+from tests.kernels.scenarios import MEMORY_KINDS, OPERATIONS, every_transfer, scenario
+
+
+class WorkloadTest(GpuTest):
+    def verified(self, text, cells, **options):
+        """The bandwidth rows. A GPU may lack a kind of memory, and nothing else may go wrong."""
+        rows = self.measure(text, "--allow-skips", metric="bandwidth", code=None, **options)
+        self.assertEqual(len(rows), cells)
+        bad = [row for row in rows if row["status"] != "ok" and "its driver cannot" not in row["reason"]]
+        self.assertEqual([(row["params"], row["reason"]) for row in bad], [])
+        return [row for row in rows if row["status"] == "ok"]
+
+    def assert_within(self, row, least, most):
+        self.assertTrue(least <= row["value"] <= most, f"{row['params']}: {row['value']:.4g} of {most:.4g}")
+
+    def fact(self, key):
+        if key not in self.machine["gpus"][0]:
+            self.skipTest(f"this GPU's {key} is unknown")
+        return self.machine["gpus"][0][key]
+
+    def test_every_transfer_verifies_at_odd_sizes(self):
+        self.verified(every_transfer([1, 5000003]), 72)
+        self.assertNotIn("off: it timed out", [conditions.get("gate") for conditions in self.conditions()])
+
+    def test_many_streams_and_copies_verify_with_both_timers_on_one_connection(self):
+        text = scenario(
+            "transfer",
+            set={"direction": "bidirectional", "size": 4099, "env.CUDA_DEVICE_MAX_CONNECTIONS": "1"},
+            for_each={
+                "streams": [3, 8],
+                "copies": [60, 300],
+                "timer": ["device", "wall"],
+                "engine": ["copy", "kernel"],
+            },
+        )
+        self.verified(text, 16)
+
+    def test_no_transfer_passes_the_link(self):
+        limit = self.fact("link_limit")
+        text = scenario(
+            "transfer",
+            set={"size": "16MiB"},
+            for_each={
+                "direction": ["h2d", "d2h", "bidirectional"],
+                "memory": MEMORY_KINDS,
+                "engine": ["copy", "kernel"],
+            },
+            exclude=[{"memory": "pageable", "engine": "kernel"}],
+            repetitions=3,
+        )
+        for row in self.verified(text, 27):
+            least = 0.3 * limit if row["params"]["memory"] == "pinned" else 0
+            self.assert_within(
+                row, least, limit * (2 if row["params"]["direction"] == "bidirectional" else 1)
+            )
+
+    def test_every_kernel_verifies_at_a_size_that_is_no_whole_tile(self):
+        shapes = {"operation": OPERATIONS, "elements": [1, 2, 4, 8], "width": [4, 8, 16]}
+        self.verified(scenario("memory", set={"size": 1000004}, for_each=shapes), 84)
+
+    def test_the_extremes_of_block_grid_and_size_verify(self):
+        shapes = {
+            "operation": ["triad", "dot"],
+            "block": [32, 96, 1024],
+            "grid": [1, 1000],
+            "size": [4, 1000004],
+        }
+        self.verified(scenario("memory", set={"elements": 8}, for_each=shapes), 24)
+
+    def test_large_arrays_come_near_the_peak_and_never_pass_it(self):
+        peak = self.fact("memory_peak")
+        size = max(16 * self.fact("cache_bytes"), 256 << 20)
+        text = scenario(
+            "memory", set={"size": size}, for_each={"operation": OPERATIONS}, warmup=3, repetitions=5
+        )
+        for row in self.verified(text, 7):
+            self.assert_within(row, 0.6 * peak, peak)
+
+    def test_blocking_launches_time_out_the_gate_and_stay_out_of_the_figure(self):
+        self.verified(scenario("memory", set={"size": "1MiB", "env.CUDA_LAUNCH_BLOCKING": "1"}), 1)
+        self.assertEqual(self.conditions()[0]["gate"], "off: it timed out")
+        ((longest,),) = self.sql("SELECT max(value) FROM samples WHERE metric = 'time'")
+        self.assertLess(longest, 0.1, "a sample holds the gate's limit of 0.2 s")
+
+    def test_a_size_beyond_device_memory_fails_with_the_reason(self):
+        row = self.measure(scenario("memory", set={"size": self.fact("memory_bytes") // 4 * 4}), code=1)[0]
+        self.assertIn("not enough device memory", row["reason"])

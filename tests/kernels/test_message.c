@@ -1,0 +1,80 @@
+#include "kernels/spec/message.h"
+#include "tests/unit.h"
+
+#include <stdlib.h>
+
+TEST(a_job_survives_the_trip) {
+    Arena arena = {0};
+    Error error;
+    Job sent = {
+        .workload = "memory",
+        .settings = {(Setting[]){{"size", "8GiB", VALUE_BYTES, 0x1p33}, {"env.X", "a\n\"b", VALUE_TEXT, 0}},
+                     2},
+        .binding = {"0-3,8", NUMA_INTERLEAVE, "0-1"},
+        .metrics = (const char *[]){"time"},
+        .metric_count = 1,
+        .warmup = 3,
+        .repetitions = 5,
+        .min_time_s = 0.1,
+        .seed = UINT32_MAX,
+    };
+    char *line = job_encode(&sent);
+    assert_ptr_equal(strchr(line, '\n'), line + strlen(line) - 1);
+    Job got;
+    assert_true(job_decode(&arena, line, &got, &error));
+    assert_int_equal(settings_integer(&got.settings, "size"), 8589934592);
+    assert_string_equal(settings_text(&got.settings, "env.X"), "a\n\"b");
+    assert_string_equal(got.binding.cpus, "0-3,8");
+    assert_int_equal(got.binding.policy, NUMA_INTERLEAVE);
+    assert_string_equal(got.metrics[0], "time");
+    assert_true(got.warmup == 3 && got.repetitions == 5 && got.min_time_s == 0.1 && got.seed == UINT32_MAX &&
+                !got.gpu);
+    free(line);
+    arena_clear(&arena);
+}
+
+TEST(an_outcome_keeps_every_bit_of_its_values) {
+    Arena arena = {0};
+    Error error;
+    double values[] = {1.0 / 3, 5e10, 0, -1e-300};
+    Outcome sent = {.count = 2, .started_s = (double[]){1.7e9, 1.8e9}, .values = values, .disturbed = "hot"};
+    char *line = outcome_encode(&sent, 2);
+    Outcome got;
+    assert_true(outcome_decode(&arena, line, 2, &got, &error));
+    assert_memory_equal(got.values, values, sizeof values);
+    assert_string_equal(got.disturbed, "hot");
+    assert_false(outcome_decode(&arena, line, 3, &got, &error));
+    free(line);
+    arena_clear(&arena);
+}
+
+TEST(malformed_messages_are_refused) {
+    const char *const lines[] = {
+        "",
+        "[]",
+        "{\"facts\":{\"gpus\":[]}}",
+        "{\"facts\":{\"gpus\":[1]}}",
+        "{\"workload\":\"memory\"}",
+        "{\"status\":\"ok\",\"conditions\":{},\"started_s\":[],\"values\":[]}",
+        "{\"status\":\"ok\",\"conditions\":{},\"started_s\":[1],\"values\":[null]}",
+        "{\"status\":\"failed\",\"conditions\":{},\"started_s\":[],\"values\":[]}",
+    };
+    Arena arena = {0};
+    Error error;
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        assert_false(survey_decode(&arena, lines[i], &(Survey){0}, &error));
+        assert_false(job_decode(&arena, lines[i], &(Job){0}, &error));
+        assert_false(outcome_decode(&arena, lines[i], 1, &(Outcome){0}, &error));
+        assert_contains(error.message, "malformed");
+    }
+    arena_clear(&arena);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_job_survives_the_trip),
+        cmocka_unit_test(an_outcome_keeps_every_bit_of_its_values),
+        cmocka_unit_test(malformed_messages_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -11,6 +11,14 @@ file(GLOB host_sources CONFIGURE_DEPENDS */*.c)
 list(REMOVE_ITEM host_sources ${spec_sources} ${gpu_sources} ${no_cuda_sources})
 
 add_library(gpuexp_specs STATIC ${spec_sources})
+
+# The list of workloads is the list of folders with a spec.c.
+file(GLOB workloads CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */spec.c)
+list(REMOVE_ITEM workloads spec/spec.c)
+list(TRANSFORM workloads REPLACE "(.*)/spec\\.c" "WORKLOAD(\\1)")
+list(JOIN workloads "\n" workloads)
+file(GENERATE OUTPUT workloads.def CONTENT "${workloads}\n")
+target_include_directories(gpuexp_specs PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(gpuexp_specs PUBLIC gpuexp_base)
 
 # Objects, not archives: the table of workloads refers to them weakly, which pulls in no archive member.

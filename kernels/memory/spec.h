@@ -6,8 +6,8 @@
 
 typedef struct {
     Operation operation;
-    size_t inputs; /* arrays that are read: none, a, or a and b */
     bool writes;   /* an array; otherwise the result is a sum */
+    size_t inputs; /* arrays that are read: none, a, or a and b */
     size_t words;  /* in each array */
     size_t array_bytes;
     size_t total_bytes; /* of all arrays, which is what one repetition moves */

@@ -62,21 +62,25 @@ bool survey_decode(Arena *arena, const char *line, Survey *survey, Error *error)
     return true;
 }
 
-char *job_encode(const Job *job) {
-    json_t *settings = json_array();
-    for (size_t i = 0; i < job->settings.count; i++) {
-        const Setting *setting = &job->settings.items[i];
+static json_t *encode_settings(const Settings *settings) {
+    json_t *items = json_array();
+    for (size_t i = 0; i < settings->count; i++) {
+        const Setting *setting = &settings->items[i];
         json_t *item =
             json_pack("[s,s,s,f]", setting->name, setting->text, kind_names[setting->kind], setting->number);
-        json_array_append_new(settings, item ? item : json_null());
+        json_array_append_new(items, item ? item : json_null());
     }
+    return items;
+}
+
+char *job_encode(const Job *job) {
     json_t *metrics = json_array();
     for (size_t i = 0; i < job->metric_count; i++) {
         json_t *name = json_string(job->metrics[i]);
         json_array_append_new(metrics, name ? name : json_null());
     }
-    json_t *message =
-        json_pack("{s:s, s:o, s:o}", "workload", job->workload, "settings", settings, "metrics", metrics);
+    json_t *message = json_pack("{s:s, s:o, s:o}", "workload", job->workload, "settings",
+                                encode_settings(&job->settings), "metrics", metrics);
     json_object_set(message, "definition", job->definition);
     json_object_set(message, "gpu", job->gpu);
     json_put_text(message, "cpus", job->binding.cpus);
@@ -86,6 +90,13 @@ char *job_encode(const Job *job) {
     json_object_set_new(message, "repetitions", json_integer((json_int_t)job->repetitions));
     json_object_set_new(message, "min_time_s", json_real(job->min_time_s));
     json_object_set_new(message, "seed", json_integer(job->seed));
+    json_object_set_new(message, "profile", json_boolean(job->profile));
+    if (job->baseline_level) {
+        json_object_set_new(message, "baseline",
+                            json_pack("{s:s, s:o, s:O}", "level", job->baseline_level, "settings",
+                                      encode_settings(&job->baseline_settings), "definition",
+                                      job->baseline_definition));
+    }
     return finish_line(message);
 }
 
@@ -125,6 +136,14 @@ static bool decode_binding(const json_t *message, Binding *binding) {
     return binding->policy == NUMA_DEFAULT || binding->nodes;
 }
 
+static bool decode_baseline(Arena *arena, const json_t *baseline, Job *job) {
+    job->baseline_level = json_text_at(baseline, "level");
+    job->baseline_definition = json_object_get(baseline, "definition");
+    return !baseline ||
+           (job->baseline_level && json_is_object(job->baseline_definition) &&
+            decode_settings(arena, json_object_get(baseline, "settings"), &job->baseline_settings));
+}
+
 bool job_decode(Arena *arena, const char *line, Job *job, Error *error) {
     json_t *message = parse_line(arena, line, "job", error);
     if (!message) {
@@ -148,7 +167,9 @@ bool job_decode(Arena *arena, const char *line, Job *job, Error *error) {
     job->warmup = (size_t)warmup;
     job->repetitions = (size_t)repetitions;
     job->seed = (uint32_t)seed;
-    if (!decode_settings(arena, json_object_get(message, "settings"), &job->settings)) {
+    job->profile = json_is_true(json_object_get(message, "profile"));
+    if (!decode_settings(arena, json_object_get(message, "settings"), &job->settings) ||
+        !decode_baseline(arena, json_object_get(message, "baseline"), job)) {
         return FAIL(error, "malformed job: bad settings; is all of their text UTF-8?");
     }
     if (!decode_metric_names(arena, json_object_get(message, "metrics"), job) ||

@@ -44,7 +44,13 @@ typedef struct {
     size_t warmup;
     size_t repetitions; /* at least this many timed ones, */
     double min_time_s;  /* and more until they have taken this long, up to MAX_REPETITIONS */
-    uint32_t seed;      /* for the data; equal for all cells of a scenario */
+    uint32_t seed;      /* for the data; equal for all cells of an experiment */
+    bool profile;       /* `run --profile`: a profiler is watching */
+
+    /* Where the spec wants it and the cell has a baseline of the same workload; else empty and NULL. */
+    const char *baseline_level;
+    Settings baseline_settings;
+    json_t *baseline_definition;
 } Job;
 
 typedef enum { OUTCOME_OK, OUTCOME_SKIPPED, OUTCOME_FAILED } OutcomeStatus;

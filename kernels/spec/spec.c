@@ -3,12 +3,12 @@
 #include <strings.h>
 
 #define WORKLOAD(name) extern const WorkloadSpec name##_spec;
-#include "kernels/workloads.def"
+#include "workloads.def"
 #undef WORKLOAD
 
 const WorkloadSpec *const workload_specs[] = {
 #define WORKLOAD(name) &name##_spec,
-#include "kernels/workloads.def"
+#include "workloads.def"
 #undef WORKLOAD
     NULL,
 };

@@ -25,9 +25,12 @@ typedef struct {
     const char *fallback; /* the default, as a user would write it; NULL leaves it out of the settings */
     /* NULL-terminated. All values of a choice; for bytes and counts, words taken beside numbers ("auto"). */
     const char *const *choices;
-    int64_t minimum; /* bytes and counts */
-    int64_t maximum; /* 0 for none */
-    Devices only;    /* if set, cells on the other kind of device do not have this parameter */
+    int64_t minimum;  /* bytes and counts */
+    int64_t maximum;  /* 0 for none */
+    Devices only;     /* if set, cells on the other kind of device do not have this parameter */
+    bool per_process; /* a process takes it on for good, so cells that differ in it share none */
+    /* Optional, for text: returns the value's one spelling, or NULL with the cause and the way out. */
+    const char *(*normalize)(Arena *arena, const char *text, Error *error);
     const char *help;
 } Parameter;
 
@@ -80,6 +83,10 @@ typedef struct {
     /* Each repetition starts a program. Such a workload needs no GPU unless `device` names one,
      * and `isolation: repetition` adds nothing to it. */
     bool starts_programs;
+    /* The program that runs its cells on the CPU, if that is not gpuexp-worker. A build or a package
+     * may lack it; the cells are then skipped. */
+    const char *cpu_worker;
+    bool wants_baseline;         /* its jobs carry the cell that they are set against */
     const Parameter *parameters; /* beside device, affinity, numa and env.NAME, which all have */
     size_t parameter_count;
     const Field *fields;

@@ -5,7 +5,7 @@
 /* Weak, so that operations which a workload or this build lacks are NULL. */
 #define WORKLOAD(name)                                                                                       \
     extern const Operations name##_on_gpu __attribute__((weak)), name##_on_cpu __attribute__((weak));
-#include "kernels/workloads.def"
+#include "workloads.def"
 #undef WORKLOAD
 
 static const struct {
@@ -14,7 +14,7 @@ static const struct {
     const Operations *on_cpu;
 } workloads[] = {
 #define WORKLOAD(name) {#name, &name##_on_gpu, &name##_on_cpu},
-#include "kernels/workloads.def"
+#include "workloads.def"
 #undef WORKLOAD
 };
 

@@ -1,6 +1,6 @@
 /* What a workload implements, and what it is given.
  *
- * A workload is a folder that is named in workloads.def. Its spec.c defines NAME_spec, its gpu.c
+ * A workload is a folder of kernels/, which the build finds. Its spec.c defines NAME_spec, its gpu.c
  * NAME_on_gpu, and any other file NAME_on_cpu. */
 #pragma once
 

@@ -6,9 +6,9 @@ enum { MAX_ALLOCATIONS = 4096 };
 typedef enum { PAGEABLE, DEVICE, PINNED, REGISTERED, MANAGED } Kind;
 
 typedef struct {
-    Kind kind;
     char *address;
     size_t bytes;
+    Kind kind;
     bool on_device;
 } Allocation;
 
@@ -29,7 +29,7 @@ static Allocation *find(const void *address, size_t bytes) {
 static cudaError_t add(Kind kind, void *address, size_t bytes) {
     for (Allocation *slot = allocations; address && slot < allocations + MAX_ALLOCATIONS; slot++) {
         if (!slot->address) {
-            *slot = (Allocation){kind, address, bytes, kind == DEVICE};
+            *slot = (Allocation){address, bytes, kind, kind == DEVICE};
             return cudaSuccess;
         }
     }

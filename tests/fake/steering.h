@@ -7,7 +7,7 @@
  *   FAKE_FAIL_CUDA=N        the Nth CUDA call or launch of each process fails
  *   FAKE_FAIL_NVML=N        the Nth NVML call does
  *   FAKE_CORRUPT=1          every copy and kernel gets one bit of its output wrong
- *   FAKE_BLOCKING=1         launches block, so the gate times out
+ *   CUDA_LAUNCH_BLOCKING=1  launches block, so the gate times out
  *   FAKE_THROTTLE=BITS      NVML's reasons for lowered clocks; by default the GPU is idle
  *   FAKE_OTHER_PROCESSES=N  other processes on the GPU */
 #pragma once

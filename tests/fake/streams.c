@@ -48,7 +48,7 @@ cudaError_t launch_gate(Gate *gate, uint64_t limit_ns, cudaStream_t stream) {
     fake_require(!gate->open, "the gate is open from the start");
     last_gate = gate;
     gated_entries = 0;
-    if (fake_setting("FAKE_BLOCKING", 0)) {
+    if (fake_setting("CUDA_LAUNCH_BLOCKING", 0)) {
         gate->timed_out = 1;
         fake_spend(stream, (double)limit_ns / 1e9);
     }

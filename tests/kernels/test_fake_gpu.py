@@ -69,7 +69,7 @@ class MeasurementTest(FakeGpuTest):
 
     def test_the_gate_is_left_out_where_it_would_block(self):
         self.assert_figures(transfer(size=16, copies=2000), bandwidth=INWARD)
-        self.assert_figures(transfer(streams=2), env={"FAKE_BLOCKING": "1"}, bandwidth=2 * INWARD)
+        self.assert_figures(transfer(streams=2), env={"CUDA_LAUNCH_BLOCKING": "1"}, bandwidth=2 * INWARD)
         self.assert_figures(transfer(engine="kernel"), bandwidth=INWARD)
         gates = [conditions["gate"] for conditions in self.conditions()]
         self.assertEqual(gates, ["off: too many operations", "off: it timed out", "on"])

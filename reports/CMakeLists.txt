@@ -1,3 +1,3 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(gpuexp_reports STATIC ${sources})
 target_link_libraries(gpuexp_reports PUBLIC gpuexp_store gpuexp_base)

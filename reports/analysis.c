@@ -20,7 +20,7 @@ static MetricResult *counterpart(const CellResult *cell, const MetricRecord *wan
     return NULL;
 }
 
-static MetricResult metric_result(const MetricRecord *metric, Outcome outcome) {
+static MetricResult metric_result(const MetricRecord *metric, LevelOutcome outcome) {
     double value = outcome.estimate.value;
     bool known = metric->limit > 0 && isfinite(metric->limit) && isfinite(value);
     bool above = known && value > clearly_above_limit * metric->limit;
@@ -35,7 +35,7 @@ static void analyse_metric(ComparisonResult *comparison, const MetricRecord *wan
     Arena scratch = {0};
     size_t count = comparison->record->cell_count;
     Series *series = ARENA_NEW(&scratch, Series, count);
-    Outcome *outcomes = ARENA_NEW(&scratch, Outcome, count);
+    LevelOutcome *outcomes = ARENA_NEW(&scratch, LevelOutcome, count);
     for (size_t i = 0; i < count; i++) {
         const CellResult *cell = &comparison->cells[i];
         const MetricResult *result = counterpart(cell, wanted);
@@ -66,7 +66,7 @@ static void analyse_other_metrics(ComparisonResult *comparison, const CellResult
         /* What is left repeats the name of an earlier metric of its cell, and is compared with none. */
         if (!cell->metrics[m].record) {
             Series alone = {cell->record->status == CELL_OK ? metric->rounds : NULL, NO_BASELINE, true};
-            Outcome outcome;
+            LevelOutcome outcome;
             estimate_levels(&alone, 1, round_count, tolerance, &outcome);
             cell->metrics[m] = metric_result(metric, outcome);
         }

@@ -9,10 +9,10 @@
 
 typedef struct {
     const MetricRecord *record;
-    Outcome outcome;  /* without figures unless the cell is ok */
-    double limit;     /* NAN without a figure, where it is unknown, and where it does not hold */
-    double share;     /* of `limit` */
-    bool above_limit; /* the value is clearly above the recorded limit, which so does not hold */
+    LevelOutcome outcome; /* without figures unless the cell is ok */
+    double limit;         /* NAN without a figure, where it is unknown, and where it does not hold */
+    double share;         /* of `limit` */
+    bool above_limit;     /* the value is clearly above the recorded limit, which so does not hold */
 } MetricResult;
 
 typedef struct CellResult {
@@ -43,7 +43,7 @@ ComparisonResult analyse_comparison(Arena *arena, const ComparisonRecord *compar
                                     double tolerance);
 
 /* What the main metric came to. */
-static inline const Outcome *main_outcome(const CellResult *cell) {
+static inline const LevelOutcome *main_outcome(const CellResult *cell) {
     return &cell->metrics[0].outcome;
 }
 

@@ -48,7 +48,7 @@ static const char *figure_of(Arena *arena, const CellResult *cell) {
 }
 
 static double distance(const CellResult *cell) {
-    const Outcome *outcome = main_outcome(cell);
+    const LevelOutcome *outcome = main_outcome(cell);
     return fabs(outcome->geometric ? log(outcome->change.value) : outcome->change.value);
 }
 
@@ -80,7 +80,7 @@ static const char *reference_of(const Answer *answer, const Group *group) {
 /* A cell that is better or worse than its baseline, told from the side of the better one. */
 static const char *tell_gap(const Answer *answer, const CellResult *cell) {
     Arena *arena = answer->arena;
-    const Outcome *outcome = main_outcome(cell);
+    const LevelOutcome *outcome = main_outcome(cell);
     const MetricRecord *metric = main_metric(cell);
     bool better = outcome->verdict == VERDICT_BETTER;
     const char *winner = name_of(answer, better ? cell : cell->baseline);

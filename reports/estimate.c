@@ -90,7 +90,7 @@ static double relative_change(double change, bool geometric, double baseline_mea
     return change == 0 ? 0 : change / fabs(baseline_mean);
 }
 
-static void compare(const double *rounds, const double *baseline, size_t round_count, Outcome *outcome) {
+static void compare(const double *rounds, const double *baseline, size_t round_count, LevelOutcome *outcome) {
     bool geometric = outcome->geometric;
     Mean change = {.geometric = geometric};
     Moments base = {0};
@@ -113,7 +113,7 @@ static int by_p_value(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static void correct_by_holm(Outcome *outcomes, size_t count) {
+static void correct_by_holm(LevelOutcome *outcomes, size_t count) {
     Arena arena = {0};
     double **p_values = ARENA_NEW(&arena, double *, count);
     size_t tests = 0;
@@ -131,7 +131,7 @@ static void correct_by_holm(Outcome *outcomes, size_t count) {
     arena_clear(&arena);
 }
 
-static Verdict judge(const Outcome *outcome, bool higher_is_better, double tolerance) {
+static Verdict judge(const LevelOutcome *outcome, bool higher_is_better, double tolerance) {
     if (isnan(outcome->p_value)) {
         return VERDICT_NONE;
     }
@@ -145,7 +145,7 @@ static Verdict judge(const Outcome *outcome, bool higher_is_better, double toler
 }
 
 void estimate_levels(const Series *series, size_t count, size_t round_count, double tolerance,
-                     Outcome *outcomes) {
+                     LevelOutcome *outcomes) {
     bool geometric = all_positive(series, count, round_count);
     for (size_t i = 0; i < count; i++) {
         const double *rounds = series[i].rounds;
@@ -155,11 +155,11 @@ void estimate_levels(const Series *series, size_t count, size_t round_count, dou
                 mean_add(&mean, rounds[r]);
             }
         }
-        outcomes[i] = (Outcome){.estimate = mean_estimate(&mean),
-                                .change = no_estimate,
-                                .relative = no_estimate,
-                                .p_value = (double)NAN,
-                                .geometric = geometric};
+        outcomes[i] = (LevelOutcome){.estimate = mean_estimate(&mean),
+                                     .change = no_estimate,
+                                     .relative = no_estimate,
+                                     .p_value = (double)NAN,
+                                     .geometric = geometric};
         size_t baseline = series[i].baseline;
         if (rounds && baseline < count && baseline != i && series[baseline].rounds) {
             compare(rounds, series[baseline].rounds, round_count, &outcomes[i]);

@@ -40,11 +40,11 @@ typedef struct {
     double p_value;    /* of no change, after Holm's correction; NAN with fewer than two pairs */
     Verdict verdict;
     bool geometric; /* false where a round of any level is zero or negative */
-} Outcome;
+} LevelOutcome;
 
 /* Fills an outcome for each of the `count` series. `tolerance` is 0.02 for 2%. */
 void estimate_levels(const Series *series, size_t count, size_t round_count, double tolerance,
-                     Outcome *outcomes);
+                     LevelOutcome *outcomes);
 
 /* The longer arm of the interval, as a share of the value. NAN without an interval. */
 double estimate_margin(Estimate estimate);

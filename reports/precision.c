@@ -3,7 +3,7 @@
 #include "base/arena.h"
 #include "reports/estimate.h"
 
-static bool is_precise(const Outcome *outcome, double precision) {
+static bool is_precise(const LevelOutcome *outcome, double precision) {
     if (!(estimate_margin(outcome->estimate) <= precision)) {
         return false;
     }
@@ -19,7 +19,7 @@ bool precision_reached(const ComparisonRecord *comparison, size_t round_count, d
     Arena arena = {0};
     size_t count = comparison->cell_count;
     Series *series = ARENA_NEW(&arena, Series, count);
-    Outcome *outcomes = ARENA_NEW(&arena, Outcome, count);
+    LevelOutcome *outcomes = ARENA_NEW(&arena, LevelOutcome, count);
     for (size_t i = 0; i < count; i++) {
         const CellRecord *cell = &comparison->cells[i];
         series[i] = (Series){cell->status == CELL_OK ? cell->metrics[0].rounds : NULL, cell->baseline, true};

@@ -63,7 +63,7 @@ static const char *entry_of(Arena *arena, const Row *row, const Column *column) 
 }
 
 static void write_metric(Writer *writer, Row row, const MetricResult *metric) {
-    const Outcome *outcome = &metric->outcome;
+    const LevelOutcome *outcome = &metric->outcome;
     bool measured = outcome->estimate.rounds > 0;
     row.metric = metric->record->name;
     row.unit = metric->record->unit;

@@ -1,8 +1,6 @@
 /* Reads runs, and reduces their samples to a value for each round. Nothing in the file is trusted. */
 #include "store/tree.h"
 
-#include "base/median.h"
-
 #include <inttypes.h>
 #include <math.h>
 
@@ -17,6 +15,7 @@ enum {
 typedef struct {
     Store *store;
     Arena *arena;
+    const json_t *method; /* of the experiment being read */
     size_t round_values_left;
     Arena scratch;
     double *repetitions; /* of one metric in one round */
@@ -36,7 +35,7 @@ static void read_values(Reader *reader, CellRecord *cell, size_t round, int64_t 
                         int64_t warmups) {
     Store *store = reader->store;
     sqlite3_stmt *row = database_statement_for(store, store_sql_read_values_sql, measurement);
-    sqlite3_bind_int64(row, 2, warmups);
+
     bool at_row = database_step(store, row);
     for (size_t m = 0; m < cell->metric_count; m++) {
         MetricRecord *metric = &cell->metrics[m];
@@ -46,9 +45,16 @@ static void read_values(Reader *reader, CellRecord *cell, size_t round, int64_t 
             if (!isfinite(value)) {
                 database_damaged(store, "a value is not a finite number");
             }
-            keep_repetition(reader, count++, value);
+            bool warmup = sqlite3_column_int64(row, 2) <= warmups;
+            if (!warmup) {
+                keep_repetition(reader, count++, value);
+            }
+            if (m == 0) {
+                *ARENA_PUSH(reader->arena, cell->trace, cell->trace_count) =
+                    (Sample){database_number(row, 3), value, (uint32_t)round, warmup};
+            }
         }
-        metric->rounds[round - 1] = median(reader->repetitions, count);
+        metric->rounds[round - 1] = round_value(reader->method, metric, reader->repetitions, count);
         metric->samples += count;
     }
     if (at_row) {
@@ -74,6 +80,7 @@ static void read_cell(Reader *reader, CellRecord *cell, size_t round_count) {
     for (size_t m = 0; m < cell->metric_count; m++) {
         make_room_for_rounds(reader, &cell->metrics[m], round_count);
     }
+    cell->conditions = ARENA_NEW(reader->arena, const char *, store->failed ? 0 : round_count);
     sqlite3_stmt *row = database_statement_for(store, store_sql_read_measurements_sql, cell->id);
     while (database_step(store, row)) {
         int64_t round = sqlite3_column_int64(row, 1);
@@ -84,6 +91,7 @@ static void read_cell(Reader *reader, CellRecord *cell, size_t round_count) {
         if (sqlite3_column_type(row, 3) != SQLITE_NULL && cell->disturbed_rounds++ == 0) {
             cell->disturbed = database_text(reader->arena, row, 3);
         }
+        cell->conditions[round - 1] = database_text(reader->arena, row, 4);
         read_values(reader, cell, (size_t)round, sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 2));
     }
 }
@@ -103,6 +111,7 @@ static size_t count_rounds(Store *store, const ExperimentRecord *experiment) {
 
 static void read_experiment(Reader *reader, ExperimentRecord *experiment) {
     Store *store = reader->store;
+    reader->method = experiment->method;
     experiment->round_count = count_rounds(store, experiment);
     for (size_t c = 0; c < experiment->comparison_count; c++) {
         ComparisonRecord *comparison = &experiment->comparisons[c];

@@ -24,6 +24,14 @@ typedef struct {
     size_t samples; /* without warm-ups */
 } MetricRecord;
 
+/* One repetition of a cell's main metric. */
+typedef struct {
+    double started_s; /* since 1970 */
+    double value;
+    uint32_t round; /* from 1 */
+    bool warmup;
+} Sample;
+
 typedef enum { CELL_PENDING, CELL_OK, CELL_SKIPPED, CELL_FAILED } CellStatus;
 
 /* As reports spell them, NULL-terminated. */
@@ -48,7 +56,10 @@ typedef struct {
 
     /* Filled by reading. */
     size_t disturbed_rounds;
-    const char *disturbed; /* the cause in one of those rounds */
+    const char *disturbed;   /* the cause in one of those rounds */
+    const char **conditions; /* JSON text for each of the experiment's rounds; NULL where there is none */
+    Sample *trace;           /* by round and repetition, warm-ups included */
+    size_t trace_count;
 } CellRecord;
 
 /* Cells that differ in the experiment's variable alone. */
@@ -67,8 +78,9 @@ typedef struct {
     const char *variable; /* NULL without `vary` */
     const char *note;     /* a sentence that stands for the answer where there is nothing to compare */
     double tolerance;     /* 0.02 for 2% */
-    json_t *method;       /* "warmup", "repetitions" or "min_time", "rounds", "isolation", "timeout", and
-                             with a target "precision" and "max_rounds" */
+    json_t *method; /* "warmup", "repetitions" or "min_time", "rounds", "summary", "isolation", "timeout", and
+                       with a target "precision" and "max_rounds" */
+    json_t *claims; /* "expect", "require" and "published", resolved; or NULL */
     ComparisonRecord *comparisons;
     size_t comparison_count;
 
@@ -100,6 +112,8 @@ typedef struct {
     double finished_s;
     RunStatus status;
     json_t *machine; /* facts about the host, the build and the job, with "gpus" */
+    json_t *origin;  /* of imported figures: "tool" and "file"; NULL for what gpuexp measured */
+    json_t *batch;   /* of a shard or a cluster job: what it is a part of; else NULL */
     ScenarioRecord *scenarios;
     size_t scenario_count;
 } RunRecord;
@@ -116,3 +130,7 @@ typedef struct {
     const double *started_s; /* of each repetition, since 1970 */
     const double *values;    /* values[repetition * cell->metric_count + metric] */
 } Measurement;
+
+/* A round's value: the median of its timed repetitions or, where the method's "summary" is "best",
+ * the best of them. NAN of none. It sorts `values`. */
+double round_value(const json_t *method, const MetricRecord *metric, double *values, size_t count);

@@ -35,8 +35,8 @@ bool store_commit(Store *store, Error *error);
 
 enum { STORE_LATEST_RUN = 0 };
 
-/* Reads a run into the arena, each metric with the median of each round's timed repetitions.
- * Memory grows with cells and rounds, not with samples. */
+/* Reads a run into the arena, each metric with a value for each round. Only the samples of main
+ * metrics are kept. */
 bool store_read_run(Store *store, int64_t id, Arena *arena, RunRecord *run, Error *error);
 
 typedef struct {

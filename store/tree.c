@@ -88,7 +88,8 @@ static const Kind experiment_kind = {
     .record_bytes = sizeof(ExperimentRecord),
     .fields = {FIELD(ExperimentRecord, NAME, name), FIELD(ExperimentRecord, TEXT, question),
                FIELD(ExperimentRecord, TEXT, variable), FIELD(ExperimentRecord, TEXT, note),
-               FIELD(ExperimentRecord, NUMBER, tolerance), FIELD(ExperimentRecord, JSON, method)},
+               FIELD(ExperimentRecord, NUMBER, tolerance), FIELD(ExperimentRecord, JSON, method),
+               FIELD(ExperimentRecord, JSON, claims)},
     CHILDREN(ExperimentRecord, comparison_kind, comparisons, comparison_count),
 };
 
@@ -108,7 +109,8 @@ static const Kind run_kind = {
     .record_bytes = sizeof(RunRecord),
     .fields = {FIELD(RunRecord, NAME, uuid), FIELD(RunRecord, TEXT, host),
                FIELD(RunRecord, NUMBER, started_s), FIELD(RunRecord, NUMBER, finished_s),
-               FIELD(RunRecord, RUN_STATUS, status), FIELD(RunRecord, JSON, machine)},
+               FIELD(RunRecord, RUN_STATUS, status), FIELD(RunRecord, JSON, machine),
+               FIELD(RunRecord, JSON, origin), FIELD(RunRecord, JSON, batch)},
     CHILDREN(RunRecord, scenario_kind, scenarios, scenario_count),
 };
 

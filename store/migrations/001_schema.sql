@@ -7,7 +7,9 @@ CREATE TABLE runs (
     started REAL,
     finished REAL,
     status TEXT NOT NULL, -- unfinished, done or interrupted
-    machine TEXT          -- JSON object
+    machine TEXT,         -- JSON object, like the next two
+    origin TEXT,
+    batch TEXT
 ) STRICT;
 
 CREATE TABLE scenarios (
@@ -32,7 +34,8 @@ CREATE TABLE experiments (
     variable TEXT,
     note TEXT,
     tolerance REAL, -- 0.02 for 2%
-    method TEXT,    -- JSON object
+    method TEXT,    -- JSON object, like the next
+    claims TEXT,
     UNIQUE (scenario, position)
 ) STRICT;
 

@@ -1,4 +1,4 @@
 INSERT INTO experiments (
     scenario, position,
-    name, question, variable, note, tolerance, method
-) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+    name, question, variable, note, tolerance, method, claims
+) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)

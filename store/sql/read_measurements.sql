@@ -1,4 +1,4 @@
-SELECT id, round, warmups, disturbed
+SELECT id, round, warmups, disturbed, conditions
 FROM measurements
 WHERE cell = ?
 ORDER BY round

@@ -1,4 +1,4 @@
-SELECT metric, value
+SELECT metric, value, repetition, started
 FROM sample_values
-WHERE measurement = ?1 AND repetition > ?2
-ORDER BY metric
+WHERE measurement = ?
+ORDER BY metric, repetition

@@ -23,8 +23,9 @@ static void assert_estimate(Estimate estimate, double value, double low, double 
     assert_close(estimate.high, high, 1e-8);
 }
 
-static Outcome against(const double *baseline, const double *rounds, size_t round_count, double tolerance) {
-    Outcome outcomes[2];
+static LevelOutcome against(const double *baseline, const double *rounds, size_t round_count,
+                            double tolerance) {
+    LevelOutcome outcomes[2];
     estimate_levels((Series[]){{baseline, NO_BASELINE, true}, {rounds, 0, true}}, 2, round_count, tolerance,
                     outcomes);
     return outcomes[1];
@@ -54,7 +55,7 @@ TEST(a_value_is_the_geometric_mean_with_an_interval_on_the_logarithms) {
 }
 
 TEST(a_ratio_is_paired_by_round) {
-    Outcome outcome = against(a, b, 5, 0.02);
+    LevelOutcome outcome = against(a, b, 5, 0.02);
     assert_estimate(outcome.change, 1.0507852546, 1.0413765616, 1.0602789539);
     assert_close(outcome.p_value, 0.00010666857614, 1e-8);
     assert_int_equal(outcome.verdict, VERDICT_BETTER);
@@ -62,8 +63,8 @@ TEST(a_ratio_is_paired_by_round) {
 }
 
 TEST(a_round_that_either_cell_lacks_is_left_out_of_the_ratio) {
-    Outcome outcome = against((double[]){(double)NAN, a[1], a[2], a[3], a[4]},
-                              (double[]){b[0], b[1], b[2], b[3], (double)NAN}, 5, 0.02);
+    LevelOutcome outcome = against((double[]){(double)NAN, a[1], a[2], a[3], a[4]},
+                                   (double[]){b[0], b[1], b[2], b[3], (double)NAN}, 5, 0.02);
     assert_true(outcome.estimate.rounds == 4 && outcome.change.rounds == 3);
     assert_estimate(outcome.change, 1.0477916819, 1.0256277223, 1.0704346077);
 }
@@ -73,7 +74,7 @@ TEST(same_comes_before_a_significant_difference) {
 }
 
 TEST(zero_or_negative_values_use_plain_means_and_differences) {
-    Outcome outcome = against(c, d, 5, 0.02);
+    LevelOutcome outcome = against(c, d, 5, 0.02);
     assert_false(outcome.geometric);
     assert_estimate(outcome.estimate, 3.26, 1.5881281283, 4.9318718717);
     assert_estimate(outcome.change, 2.76, 2.2216273195, 3.2983726805);
@@ -84,7 +85,7 @@ TEST(zero_or_negative_values_use_plain_means_and_differences) {
 }
 
 TEST(holm_multiplies_the_smallest_p_value_most_and_keeps_the_order) {
-    Outcome outcomes[4];
+    LevelOutcome outcomes[4];
     estimate_levels((Series[]){{a, NO_BASELINE, true}, {e, 0, true}, {b, 0, true}, {e, 0, true}}, 4, 5, 0,
                     outcomes);
     assert_close(outcomes[2].p_value, 3 * 0.00010666857614, 1e-8);
@@ -95,14 +96,14 @@ TEST(holm_multiplies_the_smallest_p_value_most_and_keeps_the_order) {
 }
 
 TEST(one_round_gives_a_value_and_a_ratio_alone) {
-    Outcome outcome = against((double[]){4}, (double[]){10}, 1, 0.02);
+    LevelOutcome outcome = against((double[]){4}, (double[]){10}, 1, 0.02);
     assert_true(outcome.estimate.value == 10 && outcome.change.value == 2.5);
     assert_true(isnan(outcome.estimate.low) && isnan(outcome.change.high));
     assert_int_equal(outcome.verdict, VERDICT_NONE);
 }
 
 TEST(constant_values_have_an_interval_of_no_width) {
-    Outcome outcome = against((double[]){0.1, 0.1, 0.1}, (double[]){0.1, 0.1, 0.1}, 3, 0);
+    LevelOutcome outcome = against((double[]){0.1, 0.1, 0.1}, (double[]){0.1, 0.1, 0.1}, 3, 0);
     assert_true(outcome.estimate.low == 0.1 && outcome.estimate.high == 0.1);
     assert_int_equal(outcome.verdict, VERDICT_SAME);
 }

@@ -10,12 +10,3 @@ uint64_t random_next(Random *random) {
 double random_unit(Random *random) {
     return (double)(random_next(random) >> 11) * 0x1p-53;
 }
-
-void random_shuffle(Random *random, size_t *items, size_t count) {
-    for (size_t left = count; left > 1; left--) {
-        size_t chosen = random_next(random) % left;
-        size_t item = items[chosen];
-        items[chosen] = items[left - 1];
-        items[left - 1] = item;
-    }
-}

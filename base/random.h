@@ -1,7 +1,6 @@
 /* Seeded random numbers that are the same on every machine (SplitMix64). */
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
 /* `Random random = {seed};` */
@@ -13,6 +12,3 @@ uint64_t random_next(Random *random);
 
 /* Uniform from 0 up to but without 1. */
 double random_unit(Random *random);
-
-/* Puts the items into a uniformly random order. */
-void random_shuffle(Random *random, size_t *items, size_t count);

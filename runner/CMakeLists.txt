@@ -1,6 +1,14 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(gpuexp_runner STATIC ${sources} version.c)
 target_link_libraries(gpuexp_runner PUBLIC gpuexp_reports gpuexp_store gpuexp_specs PkgConfig::HWLOC PkgConfig::YAML)
+
+# The list of commands is the list of files in commands/.
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.c)
+list(TRANSFORM commands REPLACE "(.*)\\.c" "COMMAND(\\1)")
+list(JOIN commands "\n" commands)
+file(GENERATE OUTPUT commands.def CONTENT "${commands}\n")
+target_include_directories(gpuexp_runner PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 set(build "${CMAKE_BUILD_TYPE}, ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 if(GPUEXP_SANITIZE)
   string(APPEND build ", sanitizers")

@@ -1,7 +1,7 @@
 /* The gpuexp program: finds the command and runs it. */
 #include "base/table.h"
 #include "base/text.h"
-#include "runner/commands/command.h"
+#include "runner/cli/command.h"
 #include "runner/version.h"
 
 #include <errno.h>

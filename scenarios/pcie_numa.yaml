@@ -28,8 +28,8 @@ experiments:
 
   # The CPU only starts a pinned copy, but it moves every byte of a pageable one.
   - name: affinity
-    question: Does it matter which CPUs run the program?
-    vary: {affinity: [none, all]}
+    question: Does it matter which node's CPUs run the program?
+    vary: {affinity: all}
     for_each: {memory: [pageable, pinned]}
 
   - name: memory

@@ -1,6 +1,6 @@
 #include "base/table.h"
 #include "base/text.h"
-#include "runner/commands/command.h"
+#include "runner/cli/command.h"
 #include "runner/scenario/keys.h"
 #include "runner/scenario/method.h"
 #include "runner/scenario/shipped.h"

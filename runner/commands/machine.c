@@ -2,7 +2,7 @@
 #include "base/json.h"
 #include "base/table.h"
 #include "base/units.h"
-#include "runner/commands/command.h"
+#include "runner/cli/command.h"
 
 #include <strings.h>
 

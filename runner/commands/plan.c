@@ -1,4 +1,4 @@
-#include "runner/commands/request.h"
+#include "runner/cli/request.h"
 #include "runner/plan/print.h"
 
 static int run(const Arguments *arguments) {

@@ -1,4 +1,4 @@
-#include "runner/commands/output.h"
+#include "runner/cli/output.h"
 
 static const Option option_all = {"--all", NULL, "Report every run in the database"};
 

@@ -1,7 +1,7 @@
 #include "base/clock.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "runner/commands/command.h"
+#include "runner/cli/command.h"
 #include "store/store.h"
 
 #include <inttypes.h>

@@ -2,7 +2,9 @@
 #include "base/clock.h"
 #include "base/json.h"
 #include "kernels/spec/message.h"
+#include "kernels/spec/spec.h"
 #include "runner/machine/machine.h"
+#include "runner/process/home.h"
 #include "runner/process/worker.h"
 #include "runner/version.h"
 
@@ -40,6 +42,17 @@ static json_t *relevant_environment(Arena *arena) {
     return variables;
 }
 
+/* The optional workers that are there. */
+static json_t *optional_workers(Arena *arena) {
+    json_t *workers = json_object();
+    for (const WorkloadSpec *const *spec = workload_specs; *spec; spec++) {
+        if ((*spec)->cpu_worker && access(home_path(arena, (*spec)->cpu_worker), X_OK) == 0) {
+            json_object_set_new(workers, (*spec)->cpu_worker, json_true());
+        }
+    }
+    return workers;
+}
+
 static json_t *gpu_facts(Arena *arena, Worker *worker) {
     Error error;
     Survey survey;
@@ -74,6 +87,7 @@ bool machine_survey(Arena *arena, Machine *machine, Error *error) {
     json_put_text(facts, "gpuexp", gpuexp_version);
     json_put_text(facts, "build", gpuexp_build);
     json_put_text(facts, "slurm_job", getenv("SLURM_JOB_ID"));
+    json_object_set_new(facts, "workers", optional_workers(arena));
     json_object_set_new(facts, "environment", relevant_environment(arena));
     return true;
 }

@@ -188,9 +188,22 @@ static void resolve_numa(Resolver *resolver, const char *text) {
     }
 }
 
-Placement placement_resolve(Arena *arena, const Machine *machine, const Settings *settings) {
+static void require_worker(Resolver *resolver, const char *program) {
+    if (program && !json_object_get(json_object_get(resolver->machine->facts, "workers"), program)) {
+        skip(resolver,
+             arena_printf(resolver->arena, "this build lacks %s, which runs it on the CPU", program));
+    }
+}
+
+Hardware placement_hardware(const Machine *machine, const Placement *placement) {
+    return (Hardware){.host = machine->facts, .gpu = machine_gpu(machine, placement->gpu)};
+}
+
+Placement placement_resolve(Arena *arena, const Machine *machine, const WorkloadSpec *spec,
+                            const Settings *settings) {
     Resolver resolver = {arena, machine, {.gpu = -1}};
     resolve_device(&resolver, settings_find(settings, "device"));
+    require_worker(&resolver, settings_is(settings, "device", "cpu") ? spec->cpu_worker : NULL);
     resolve_affinity(&resolver, settings_text(settings, "affinity"));
     resolve_numa(&resolver, settings_text(settings, "numa"));
     if (resolver.placement.skip) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/spec/message.h"
+#include "kernels/spec/spec.h"
 #include "runner/machine/machine.h"
 
 typedef struct {
@@ -11,7 +12,11 @@ typedef struct {
     const char *note; /* how `near` was taken, where that is not plain; or NULL */
 } Placement;
 
-Placement placement_resolve(Arena *arena, const Machine *machine, const Settings *settings);
+Placement placement_resolve(Arena *arena, const Machine *machine, const WorkloadSpec *spec,
+                            const Settings *settings);
+
+/* What the limits of a cell with this placement depend on. */
+Hardware placement_hardware(const Machine *machine, const Placement *placement);
 
 /* The values that `all` stands for under `name`. Where the machine has none, `all` itself remains,
  * and its cell is skipped. */

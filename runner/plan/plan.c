@@ -130,19 +130,19 @@ static bool check_cell(const Workload *workload, const Settings *settings, Error
     return !spec->check || spec->check(workload->definition, settings, cause);
 }
 
-static const Placement *place(Planner *planner, const Settings *settings) {
+static const Placement *place(Planner *planner, const WorkloadSpec *spec, const Settings *settings) {
     Arena *arena = planner->reader->arena;
     const char *key =
         text_join(&planner->scratch,
                   (const char *[]){settings_text(settings, "device"), settings_text(settings, "affinity"),
-                                   settings_text(settings, "numa"), NULL},
+                                   settings_text(settings, "numa"), spec->cpu_worker, NULL},
                   " ");
     const json_t *known = json_object_get(planner->placement_by_settings, key);
     if (known && planner->placements) {
         return planner->placements[json_integer_value(known)];
     }
     Placement *placement = ARENA_NEW(arena, Placement, 1);
-    *placement = placement_resolve(arena, planner->plan->machine, settings);
+    *placement = placement_resolve(arena, planner->plan->machine, spec, settings);
     json_object_set_new(planner->placement_by_settings, key,
                         json_integer((json_int_t)planner->placement_count));
     *ARENA_PUSH(arena, planner->placements, planner->placement_count) = placement;
@@ -157,7 +157,7 @@ static bool add_cell(Planner *planner, const Experiment *experiment, const Level
         return REFUSE(planner->reader, experiment->place, cause.message, "cannot run %s",
                       plan_cell_name(&planner->scratch, experiment, level, &comparison->context));
     }
-    const Placement *placement = place(planner, &settings);
+    const Placement *placement = place(planner, level->workload->spec, &settings);
     comparison->cells[comparison->cell_count++] = (Cell){level, placement, NO_BASELINE};
     comparison->note = comparison->note ? comparison->note : placement->note;
     planner->plan->cell_count++;
@@ -191,6 +191,9 @@ static const char *nothing_to_compare(Arena *arena, const Machine *machine, cons
     if (text_equal(experiment->variable, "numa") && nodes == 1) {
         return arena_printf(arena, "This %s has one NUMA node, so placement has nothing to compare.",
                             machine->node_count == 1 ? "machine" : "job");
+    }
+    if (text_equal(experiment->variable, "affinity") && shape->level_count == 1 && machine->node_count == 1) {
+        return "This machine has one NUMA node, so there are no other CPUs to compare.";
     }
     bool one_gpu = text_equal(experiment->variable, "device") && machine_gpu_count(machine) == 1 &&
                    shape->level_count == 1;

@@ -23,7 +23,7 @@ static CellRecord cell_record(Arena *arena, const Machine *machine, const Compar
     Arena scratch = {0};
     const Workload *workload = cell->level->workload;
     const Placement *placement = cell->placement;
-    const Hardware hardware = {machine->facts, machine_gpu(machine, placement->gpu)};
+    const Hardware hardware = placement_hardware(machine, placement);
     Settings settings = plan_settings(&scratch, cell->level, &comparison->context);
     CellRecord record = {
         .level = cell->level->name,

@@ -62,7 +62,7 @@ static void release(Worker *worker) {
 
 Worker *worker_start(const Launch *launch, Error *error) {
     Arena arena = {0};
-    const char *program = home_path(&arena, "gpuexp-worker");
+    const char *program = home_path(&arena, launch->program ? launch->program : "gpuexp-worker");
     Worker *worker = calloc(1, sizeof *worker);
     int sockets[2] = {-1, -1};
     int output[2] = {-1, -1};

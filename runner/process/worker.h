@@ -6,7 +6,8 @@
 typedef struct Worker Worker;
 
 typedef struct {
-    const char *mode; /* "survey" or "serve" */
+    const char *program; /* its name beside gpuexp; NULL for gpuexp-worker */
+    const char *mode;    /* "survey" or "serve" */
     const char *folder;
     char *const *environment;
 } Launch;

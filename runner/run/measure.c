@@ -23,7 +23,8 @@ static Outcome ask(Bench *bench, Arena *arena, const Order *order) {
     Error error;
     if (!bench->worker) {
         char **environment = task_environment(arena, bench->machine, order->task, &order->job.settings);
-        bench->worker = worker_start(&(Launch){"serve", bench->folder, environment}, &error);
+        bench->worker =
+            worker_start(&(Launch){task_worker(order->task), "serve", bench->folder, environment}, &error);
         bench->process = order->task->slot.process;
     }
     char *request = job_encode(&order->job);
@@ -78,6 +79,18 @@ static Outcome ask_one_by_one(Bench *bench, Arena *arena, const Order *order) {
     return all;
 }
 
+static void add_baseline(Arena *arena, const Task *task, Job *job) {
+    const Comparison *comparison = task->trial->comparison;
+    const WorkloadSpec *spec = task->cell->level->workload->spec;
+    const Level *baseline =
+        task->cell->baseline == NO_BASELINE ? NULL : comparison->cells[task->cell->baseline].level;
+    if (spec->wants_baseline && baseline && baseline->workload->spec == spec) {
+        job->baseline_level = baseline->name;
+        job->baseline_settings = plan_settings(arena, baseline, &comparison->context);
+        job->baseline_definition = baseline->workload->definition;
+    }
+}
+
 Outcome bench_measure(Bench *bench, Arena *arena, const Task *task) {
     const Method *method = &task->trial->experiment->method;
     const Level *level = task->cell->level;
@@ -88,7 +101,7 @@ Outcome bench_measure(Bench *bench, Arena *arena, const Task *task) {
     if (bench->process != task->slot.process) {
         bench_clear(bench); /* before the clock starts: the last worker's exit is not this cell's time */
     }
-    const Order order = {
+    Order order = {
         .task = task,
         .job = {.workload = level->workload->spec->name,
                 .settings = plan_settings(arena, level, &task->trial->comparison->context),
@@ -100,9 +113,11 @@ Outcome bench_measure(Bench *bench, Arena *arena, const Task *task) {
                 .warmup = method->warmup,
                 .repetitions = method->repetitions,
                 .min_time_s = method->min_time_s,
-                .seed = method->seed},
+                .seed = method->seed,
+                .profile = method->profile},
         .watch = {clock_monotonic_s() + method->timeout_s, method->timeout_s, progress_tick, bench->progress},
     };
+    add_baseline(arena, task, &order.job);
     bool one_by_one = method->isolation == ISOLATION_REPETITION && !level->workload->spec->starts_programs;
     return one_by_one ? ask_one_by_one(bench, arena, &order) : ask(bench, arena, &order);
 }

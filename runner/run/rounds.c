@@ -1,7 +1,6 @@
 #include "runner/run/rounds.h"
 
 #include "base/clock.h"
-#include "base/median.h"
 #include "reports/precision.h"
 #include "runner/process/signals.h"
 #include "runner/run/measure.h"
@@ -44,15 +43,16 @@ static bool commit(Rounds *rounds, Error *error) {
 }
 
 /* The stopping rule reads the main metric's value in each round from the record. */
-static void remember_round(Rounds *rounds, Arena *scratch, const Measurement *measurement,
-                           MetricRecord *main_metric) {
+static void remember_round(Rounds *rounds, Arena *scratch, const Task *task, const Measurement *measurement) {
+    MetricRecord *main_metric = &task->record->metrics[0];
     size_t timed = measurement->count - measurement->warmup;
     double *values = ARENA_NEW(scratch, double, timed);
     for (size_t i = 0; i < timed; i++) {
         values[i] = measurement->values[(measurement->warmup + i) * measurement->cell->metric_count];
     }
     size_t earlier = measurement->round - 1;
-    *ARENA_PUSH(&rounds->arena, main_metric->rounds, earlier) = median(values, timed);
+    *ARENA_PUSH(&rounds->arena, main_metric->rounds, earlier) =
+        round_value(task->trial->method, main_metric, values, timed);
 }
 
 static void keep_samples(Rounds *rounds, Arena *scratch, const Task *task, size_t position,
@@ -64,7 +64,7 @@ static void keep_samples(Rounds *rounds, Arena *scratch, const Task *task, size_
     store_queue_measurement(rounds->store, &measurement);
     task->record->status = CELL_OK;
     if (method->precision > 0) {
-        remember_round(rounds, scratch, &measurement, &task->record->metrics[0]);
+        remember_round(rounds, scratch, task, &measurement);
     }
 }
 

@@ -14,9 +14,11 @@ static char *process_key(Arena *arena, const Task *task) {
     json_object_set_new(key, "gpu", json_integer(task->cell->placement->gpu));
     json_object_set_new(key, "any_gpu", json_boolean(!settings_find(&settings, "device")));
     json_object_set_new(key, "programs", json_boolean(level->workload->spec->starts_programs));
+    json_put_text(key, "worker", task_worker(task));
     for (size_t i = 0; i < settings.count; i++) {
         const Setting *setting = &settings.items[i];
-        if (settings_environment_name(setting->name)) {
+        const Parameter *parameter = spec_parameter(level->workload->spec, setting->name);
+        if (settings_environment_name(setting->name) || (parameter && parameter->per_process)) {
             json_object_set_new(key, setting->name,
                                 setting->kind == VALUE_UNSET ? json_null() : json_string(setting->text));
         }
@@ -65,7 +67,7 @@ Agenda agenda_create(Arena *arena, const Plan *plan, ScenarioRecord *record) {
         for (size_t j = 0; j < matrix->comparison_count; j++) {
             Trial *trial = &agenda.trials[agenda.trial_count];
             *trial = (Trial){matrix->experiment, &matrix->comparisons[j],
-                             &record->experiments[i].comparisons[j], false};
+                             &record->experiments[i].comparisons[j], record->experiments[i].method, false};
             add_tasks(&agenda, first_by_key, trial);
             agenda.trial_count++;
         }
@@ -76,6 +78,10 @@ Agenda agenda_create(Arena *arena, const Plan *plan, ScenarioRecord *record) {
 
 bool task_is_alive(const Task *task) {
     return task->record->status == CELL_PENDING || task->record->status == CELL_OK;
+}
+
+const char *task_worker(const Task *task) {
+    return task->cell->placement->gpu < 0 ? task->cell->level->workload->spec->cpu_worker : NULL;
 }
 
 char **task_environment(Arena *arena, const Machine *machine, const Task *task, const Settings *settings) {

@@ -9,6 +9,7 @@ typedef struct {
     const Experiment *experiment;
     const Comparison *comparison;
     ComparisonRecord *record;
+    const json_t *method; /* as it is stored */
     bool finished;
 } Trial;
 
@@ -31,6 +32,9 @@ Agenda agenda_create(Arena *arena, const Plan *plan, ScenarioRecord *record);
 
 /* Whether it has neither failed nor been skipped. */
 bool task_is_alive(const Task *task);
+
+/* Launch.program for the task. */
+const char *task_worker(const Task *task);
 
 /* The environment of the task's worker: gpuexp's own, with the cell's variables and its GPU. */
 char **task_environment(Arena *arena, const Machine *machine, const Task *task, const Settings *settings);

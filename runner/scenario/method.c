@@ -18,11 +18,14 @@ enum {
     TIMEOUT,
     TOLERANCE,
     ISOLATION,
+    SUMMARY,
     SEED,
     KEY_COUNT
 };
 
 static const char *const isolations[] = {"round", "cell", "repetition", NULL};
+
+static const char *const summaries[] = {"median", "best", NULL};
 
 const MethodKey method_keys[KEY_COUNT + 1] = {
     [WARMUP] = {"warmup", METHOD_COUNT, "3", .maximum = MAX_REPETITIONS,
@@ -44,6 +47,8 @@ const MethodKey method_keys[KEY_COUNT + 1] = {
                    .help = "The difference below which two levels count as the same"},
     [ISOLATION] = {"isolation", METHOD_CHOICE, "round", .choices = isolations,
                    .help = "What gets a process of its own"},
+    [SUMMARY] = {"summary", METHOD_CHOICE, "median", .choices = summaries,
+                 .help = "Which repetition stands for its round"},
     [SEED] = {"seed", METHOD_COUNT, .maximum = UINT32_MAX,
               .help = "Fixes the order of cells and their data; random without it"},
 };
@@ -100,6 +105,19 @@ static int find(const Scope *scope, const char *name, const Pair **pair) {
     return *pair && (*pair)->value->kind == NODE_NULL ? 0 : nearness;
 }
 
+/* A profiler may replay each kernel many times, so there is next to no timeout. */
+static void prepare_for_profiler(Method *method) {
+    *method = (Method){.repetitions = 1,
+                       .rounds = 1,
+                       .max_rounds = 1,
+                       .timeout_s = 24 * 3600,
+                       .tolerance = method->tolerance,
+                       .isolation = method->isolation,
+                       .summary = method->summary,
+                       .seed = method->seed,
+                       .profile = true};
+}
+
 bool method_read(const Scope *scope, Method *method) {
     double values[KEY_COUNT] = {[SEED] = scope->overrides->seed};
     const Pair *pairs[KEY_COUNT];
@@ -134,8 +152,12 @@ bool method_read(const Scope *scope, Method *method) {
         .timeout_s = values[TIMEOUT],
         .tolerance = values[TOLERANCE],
         .isolation = (Isolation)values[ISOLATION],
+        .summary = summaries[(size_t)values[SUMMARY]],
         .seed = (uint32_t)values[SEED],
     };
+    if (scope->overrides->profile) {
+        prepare_for_profiler(method);
+    }
     return true;
 }
 
@@ -143,6 +165,7 @@ json_t *method_to_json(const Method *method) {
     json_t *object = json_pack("{sI sI ss sf sI}", "warmup", (json_int_t)method->warmup, "rounds",
                                (json_int_t)method->rounds, "isolation", isolations[method->isolation],
                                "timeout", method->timeout_s, "seed", (json_int_t)method->seed);
+    json_object_set_new(object, "summary", json_string(method->summary));
     if (method->min_time_s > 0) {
         json_object_set_new(object, "min_time", json_real(method->min_time_s));
     } else {

@@ -25,7 +25,9 @@ typedef struct {
     double timeout_s;
     double tolerance;
     Isolation isolation;
+    const char *summary; /* "median" or "best" */
     uint32_t seed;
+    bool profile;
 } Method;
 
 /* A workload as an experiment or a named level defines it. */
@@ -86,6 +88,7 @@ typedef struct {
     size_t count;
     const char *const *only; /* NULL-terminated names of experiments; NULL or empty for all */
     uint32_t seed;           /* for a scenario that has none */
+    bool profile;            /* run each cell once, for a profiler */
 } Overrides;
 
 /* Adds KEY=VALUE. `origin` names it in errors. A later one replaces an earlier one of its key. */

@@ -96,6 +96,13 @@ static bool read_flag(const Reader *reader, const Node *node, Setting *setting) 
     return true;
 }
 
+static bool read_text(const Reader *reader, const Parameter *parameter, const Node *node, Setting *setting) {
+    Error cause;
+    setting->text =
+        parameter->normalize ? parameter->normalize(reader->arena, node->text, &cause) : node->text;
+    return setting->text || REFUSE(reader, node, NULL, "%s: %s", parameter->name, cause.message);
+}
+
 static bool parse_index(const char *text, int64_t *index) {
     Error ignored;
     return units_parse_count(text, index, &ignored) && *index <= CPU_LIST_MAX_INDEX;
@@ -196,7 +203,7 @@ bool value_read(const Reader *reader, const Parameter *parameter, const char *na
     case PARAMETER_FLAG:
         return read_flag(reader, node, setting);
     case PARAMETER_TEXT:
-        return true;
+        return read_text(reader, parameter, node, setting);
     default:
         return read_place(reader, parameter, node, setting);
     }

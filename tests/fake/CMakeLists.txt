@@ -7,15 +7,15 @@ add_library(fake_nvml SHARED nvml.c)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1)
 target_compile_options(fake_nvml PRIVATE -Wno-missing-prototypes) # its callers use dlsym
 
-file(GLOB launchers CONFIGURE_DEPENDS launchers_*.c)
-add_executable(fake_worker devices.c allocations.c streams.c ${launchers})
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/nvml\\.c$")
+add_executable(fake_worker ${sources})
 target_link_libraries(fake_worker PRIVATE gpuexp_worker_host gpuexp_worker_gpu)
 set_target_properties(fake_worker PROPERTIES OUTPUT_NAME gpuexp-worker
                                              RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(fake_worker fake_nvml)
 
-if(TARGET gpuexp)
-  set(copy ${CMAKE_CURRENT_BINARY_DIR}/gpuexp)
-  add_custom_command(OUTPUT ${copy} COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:gpuexp> ${copy} DEPENDS gpuexp VERBATIM)
-  add_custom_target(fake_gpuexp ALL DEPENDS ${copy} fake_worker)
-endif()
+set(copy ${CMAKE_CURRENT_BINARY_DIR}/gpuexp)
+add_custom_command(OUTPUT ${copy} COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:gpuexp> ${copy} DEPENDS gpuexp VERBATIM)
+add_custom_target(fake_gpuexp ALL DEPENDS ${copy} fake_worker)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios ${CMAKE_CURRENT_BINARY_DIR}/scenarios SYMBOLIC)

@@ -1,4 +1,4 @@
-#include "runner/commands/request.h"
+#include "runner/cli/request.h"
 
 #include "base/text.h"
 #include "runner/scenario/shipped.h"
@@ -11,9 +11,16 @@ const Option option_set = {
 const Option option_only = {"--only", "EXPERIMENT", "Keep only this experiment; may be given several times"};
 const Option option_rounds = {"--rounds", "N", "Run exactly this many rounds"};
 
+const Option option_profile = {"--profile", NULL,
+                               "Run each cell once, without the gate and inside NVTX ranges, for Nsight"};
+
 static bool read_overrides(const Reader *reader, const Arguments *arguments, Overrides *overrides,
                            json_t *words) {
-    *overrides = (Overrides){.only = arguments_values(arguments, &option_only)};
+    *overrides = (Overrides){.only = arguments_values(arguments, &option_only),
+                             .profile = arguments_value(arguments, &option_profile, NULL)};
+    if (overrides->profile) {
+        json_array_append_new(words, json_string(option_profile.name));
+    }
     if (getentropy(&overrides->seed, sizeof overrides->seed) != 0) {
         return FAIL(reader->error, "gpuexp: error: the system gives no random seed");
     }

@@ -11,6 +11,7 @@ enum {
     EXIT_FAILED = 1,
     EXIT_USAGE = 2, /* and nothing ran */
     EXIT_SKIPPED = 3,
+    EXIT_UNMET = 4,    /* an expectation failed, or a comparison found a regression */
     EXIT_SIGNAL = 128, /* plus the signal's number */
 };
 
@@ -44,7 +45,7 @@ typedef struct {
     int (*run)(const Arguments *arguments);
 } Command;
 
-/* Every command, NULL-terminated. */
+/* Every command, NULL-terminated: runner/commands/NAME.c defines command_NAME. */
 extern const Command *const commands[];
 
 extern const Option option_help;

@@ -1,4 +1,4 @@
-#include "runner/commands/command.h"
+#include "runner/cli/command.h"
 
 #include "base/table.h"
 #include "base/text.h"

@@ -1,12 +1,13 @@
 /* The scenarios that a command line names, read and planned. */
 #pragma once
 
-#include "runner/commands/command.h"
+#include "runner/cli/command.h"
 #include "runner/plan/plan.h"
 
 extern const Option option_set;
 extern const Option option_only;
 extern const Option option_rounds;
+extern const Option option_profile;
 
 typedef struct {
     Machine machine;

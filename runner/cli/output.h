@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reports/report.h"
-#include "runner/commands/command.h"
+#include "runner/cli/command.h"
 #include "store/store.h"
 
 extern const Option option_format;

@@ -1,4 +1,4 @@
-#include "runner/commands/output.h"
+#include "runner/cli/output.h"
 
 #include "base/text.h"
 #include "base/units.h"

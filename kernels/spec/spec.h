@@ -40,6 +40,9 @@ typedef enum {
     /* An array of {"name", "match", "factor"}: metrics of the user's own. `match` is a pattern with a
      * group, and `factor` turns the number in its first group into base units. */
     FIELD_METRICS,
+    FIELD_TEXT,  /* a string */
+    FIELD_FILE,  /* a path relative to the scenario; the definition holds {"path", "text"} */
+    FIELD_TABLE, /* a mapping of names to mappings of scalars, as an object of objects of strings */
 } FieldType;
 
 /* A key that stands beside `workload`, and says what is run. The fields of a level are its

@@ -1,0 +1,52 @@
+#include "reports/document.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+void document_add(Document *document, BlockKind kind, const char *text) {
+    if (text) {
+        *ARENA_PUSH(document->arena, document->blocks, document->count) = (Block){.kind = kind, .text = text};
+    }
+}
+
+void document_add_items(Document *document, const char *const *items) {
+    for (; *items; items++) {
+        document_add(document, BLOCK_ITEM, *items);
+    }
+}
+
+void document_add_table(Document *document, const char *alignment) {
+    document_add(document, BLOCK_TABLE, "");
+    document->blocks[document->count - 1].table =
+        (DocumentTable){.alignment = alignment, .used = ARENA_NEW(document->arena, bool, strlen(alignment))};
+}
+
+void document_add_row(Document *document, const char *const *entries, size_t count) {
+    DocumentTable *table = &document->blocks[document->count - 1].table;
+    const char **row = ARENA_NEW(document->arena, const char *, strlen(table->alignment));
+    for (size_t c = 0; table->alignment[c]; c++) {
+        row[c] = c < count && entries[c] ? text_printable(document->arena, entries[c]) : "";
+        table->used[c] |= *row[c] != '\0';
+    }
+    *ARENA_PUSH(document->arena, table->rows, table->row_count) = row;
+}
+
+bool document_has(const Document *document, size_t index, BlockKind kind) {
+    return index < document->count && document->blocks[index].kind == kind;
+}
+
+const char *const *document_code_lines(Arena *arena, const char *text) {
+    const char **lines = NULL;
+    size_t count = 0;
+    for (char *rest = arena_text(arena, text); rest && *rest;) {
+        char *line = strsep(&rest, "\n");
+        size_t length = strlen(line);
+        if (length && line[length - 1] == '\r') {
+            line[length - 1] = '\0';
+        }
+        *ARENA_PUSH(arena, lines, count) = text_printable(arena, line);
+    }
+    *ARENA_PUSH(arena, lines, count) = NULL;
+    return lines;
+}

@@ -1,0 +1,74 @@
+/* A report as a list of blocks, composed once and written as text, Markdown or HTML.
+ *
+ * All text is plain, stored text included: the writers escape it. A document borrows its text, which
+ * must last as long as its arena. Adding NULL text adds nothing. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef enum {
+    BLOCK_TITLE,      /* of a run, or of the whole document */
+    BLOCK_SECTION,    /* a heading under that, such as a scenario's */
+    BLOCK_SUBSECTION, /* and one under that, such as an experiment's */
+    BLOCK_PARAGRAPH,
+    BLOCK_ANSWER,  /* a paragraph that stands out */
+    BLOCK_ALARM,   /* one that warns. Its words must say so too, for plain text has no colour */
+    BLOCK_CAPTION, /* a line that introduces the next block */
+    BLOCK_ITEM,    /* neighbours form a list, which in text sits right under a heading, caption or alarm */
+    BLOCK_CODE,    /* lines that stay as they are */
+    BLOCK_FOOTER,
+    BLOCK_TABLE,
+    BLOCK_FIGURE,   /* the text is SVG from reports/plots, and is not escaped. Only HTML shows it */
+    BLOCK_FOLD,     /* the label of the blocks up to BLOCK_FOLD_END, which readers open if they wish */
+    BLOCK_FOLD_END, /* with the text "" */
+    BLOCK_KIND_COUNT
+} BlockKind;
+
+typedef struct {
+    const char *alignment; /* a letter for each column, at most 12: l for left, r for right */
+    const char ***rows;    /* printable, and "" where empty */
+    size_t row_count;
+    bool *used; /* for each column, whether any row has text in it */
+} DocumentTable;
+
+typedef struct {
+    BlockKind kind;
+    const char *text;
+    DocumentTable table;
+} Block;
+
+/* `Document document = {.arena = &arena};` is an empty document. */
+typedef struct {
+    Arena *arena;
+    Block *blocks;
+    size_t count;
+} Document;
+
+void document_add(Document *document, BlockKind kind, const char *text);
+#define DOCUMENT_PRINTF(document, kind, ...)                                                                 \
+    document_add(document, kind, arena_printf((document)->arena, __VA_ARGS__))
+
+/* An item for each of a NULL-terminated list. */
+void document_add_items(Document *document, const char *const *items);
+
+/* Starts a table. Its first row is the head. Columns that are empty in every row are left out. */
+void document_add_table(Document *document, const char *alignment);
+
+/* Adds a row to the table that is the last block. NULL and missing entries are empty. An entry that
+ * starts with a blank belongs to the one above it. */
+void document_add_row(Document *document, const char *const *entries, size_t count);
+#define DOCUMENT_ROW(document, ...)                                                                          \
+    document_add_row(document, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
+
+/* The caller checks `output` for errors. */
+void document_write_text(const Document *document, FILE *output);
+void document_write_markdown(const Document *document, FILE *output);
+
+/* For writers: whether there is a block of this kind at `index`, which may lie outside the document. */
+bool document_has(const Document *document, size_t index, BlockKind kind);
+
+/* For writers: the printable lines of a BLOCK_CODE, NULL-terminated. */
+const char *const *document_code_lines(Arena *arena, const char *text);

@@ -1,0 +1,92 @@
+/* Writes a document for a terminal or a log. */
+#include "base/table.h"
+#include "base/text.h"
+#include "reports/document.h"
+
+#include <string.h>
+
+enum { LINE_WIDTH = 110 };
+
+typedef struct {
+    int indent;
+    int hanging;     /* the indent of its later lines */
+    bool holds_list; /* no blank line parts it from items that follow */
+    bool holds_any;
+    bool hidden;
+} Shape;
+
+static const Shape shapes[BLOCK_KIND_COUNT] = {
+    [BLOCK_TITLE] = {0, 2, .holds_list = true},
+    [BLOCK_SECTION] = {0, 2, .holds_list = true},
+    [BLOCK_SUBSECTION] = {0, 2, .holds_list = true},
+    [BLOCK_PARAGRAPH] = {2, 2},
+    [BLOCK_ANSWER] = {2, 2},
+    [BLOCK_ALARM] = {2, 2, .holds_list = true},
+    [BLOCK_CAPTION] = {2, 4, .holds_list = true, .holds_any = true},
+    [BLOCK_ITEM] = {2, 4, .holds_list = true},
+    [BLOCK_FIGURE] = {.hidden = true},
+    [BLOCK_FOLD] = {2, 4, .holds_list = true, .holds_any = true},
+    [BLOCK_FOLD_END] = {.hidden = true},
+};
+
+/* Where to end a line that has room for `room` characters. A list of facts is broken after a comma
+ * near the margin, so that each fact stays whole. */
+static const char *find_break(const char *text, size_t room, bool is_list) {
+    const char *margin = text_skip(text, room);
+    if (!*margin) {
+        return margin;
+    }
+    const char *last = NULL;
+    for (const char *c = margin; c > text; c--) {
+        if (*c == ' ' && is_list && c[-1] == ',' && margin - c < LINE_WIDTH / 5) {
+            return c;
+        }
+        last = !last && *c == ' ' ? c : last;
+    }
+    return last ? last : margin + strcspn(margin, " ");
+}
+
+static void write_paragraph(Arena *arena, const Block *block, FILE *output) {
+    const char *text = text_printable(arena, block->text);
+    int indent = shapes[block->kind].indent;
+    for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
+        const char *end = find_break(text, (size_t)(LINE_WIDTH - indent), block->kind == BLOCK_ITEM);
+        while (end[-1] == ' ') {
+            end--;
+        }
+        fprintf(output, "%*s%.*s\n", indent, "", (int)(end - text), text);
+        indent = shapes[block->kind].hanging;
+        text = end;
+    }
+}
+
+static void write_table(Arena *arena, const DocumentTable *source, FILE *output) {
+    Table table = {.arena = arena, .alignment = source->alignment};
+    for (size_t r = 0; r < source->row_count; r++) {
+        table_add(&table, source->rows[r], strlen(source->alignment));
+    }
+    table_print(&table, "  ", output);
+}
+
+void document_write_text(const Document *document, FILE *output) {
+    const Shape *previous = NULL;
+    for (size_t i = 0; i < document->count; i++) {
+        const Block *block = &document->blocks[i];
+        if (shapes[block->kind].hidden) {
+            continue;
+        }
+        if (previous && !(block->kind == BLOCK_ITEM ? previous->holds_list : previous->holds_any)) {
+            fputs(block->kind == BLOCK_TITLE ? "\n\n" : "\n", output);
+        }
+        previous = &shapes[block->kind];
+        if (block->kind == BLOCK_TABLE) {
+            write_table(document->arena, &block->table, output);
+        } else if (block->kind == BLOCK_CODE) {
+            for (const char *const *line = document_code_lines(document->arena, block->text); *line; line++) {
+                fprintf(output, "%s%s\n", **line ? "    " : "", *line);
+            }
+        } else {
+            write_paragraph(document->arena, block, output);
+        }
+    }
+}

@@ -1,0 +1,212 @@
+#include "reports/findings/evidence.h"
+
+#include "base/json.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Single processes were seen to differ by 8% from their mean on a healthy machine. */
+static const double margin_without_interval = 1.1;
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    for (; *text; text++) {
+        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
+    }
+    return random_next(&(Random){hash});
+}
+
+/* Settings are summed, so that their order does not count and any of them can be taken out again. */
+static uint64_t hash_setting(const char *key, const json_t *value) {
+    if (!value) {
+        return 0;
+    }
+    uint64_t kind = json_typeof(value) + ((uint64_t)json_integer_value(value) << 3);
+    return hash_text(hash_text(kind, key), json_is_string(value) ? json_string_value(value) : "");
+}
+
+static uint64_t hash_settings(const CellRecord *cell) {
+    uint64_t hash = hash_text(0, cell->workload);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(cell->params, key, value) {
+        hash += hash_setting(key, value);
+    }
+    return hash;
+}
+
+static void add_figures(Arena *arena, const ExperimentRecord *experiment, Figure **figures, size_t *count) {
+    for (size_t c = 0; c < experiment->comparison_count; c++) {
+        ComparisonResult comparison = analyse_comparison(arena, &experiment->comparisons[c],
+                                                         experiment->round_count, experiment->tolerance);
+        for (size_t i = 0; i < comparison.record->cell_count; i++) {
+            const CellResult *result = &comparison.cells[i];
+            if (has_figure(result)) {
+                *ARENA_PUSH(arena, *figures, *count) =
+                    (Figure){result->record, result, experiment, hash_settings(result->record)};
+            }
+        }
+    }
+}
+
+static int by_gpu(const void *left, const void *right) {
+    const CellRecord *a = ((const Figure *)left)->cell;
+    const CellRecord *b = ((const Figure *)right)->cell;
+    return a->gpu != b->gpu ? (a->gpu > b->gpu) - (a->gpu < b->gpu) : (a->id > b->id) - (a->id < b->id);
+}
+
+Evidence evidence_of_run(Arena *arena, const RunRecord *run) {
+    Figure *figures = NULL;
+    size_t count = 0;
+    for (size_t s = 0; s < run->scenario_count; s++) {
+        for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
+            add_figures(arena, &run->scenarios[s].experiments[e], &figures, &count);
+        }
+    }
+    if (figures) {
+        qsort(figures, count, sizeof *figures, by_gpu);
+    }
+    return (Evidence){.arena = arena, .run = run, .figures = figures, .count = count};
+}
+
+Evidence evidence_of_gpu(const Evidence *whole, int gpu) {
+    Evidence part = {.arena = whole->arena, .run = whole->run};
+    part.gpu = gpu < 0 ? NULL : json_array_get(json_object_get(whole->run->machine, "gpus"), (size_t)gpu);
+    for (size_t i = 0; i < whole->count; i++) {
+        if (whole->figures[i].cell->gpu == gpu && part.count++ == 0) {
+            part.figures = &whole->figures[i];
+        }
+    }
+    return part;
+}
+
+bool figure_runs(const Figure *figure, const char *workload) {
+    return text_equal(figure->cell->workload, workload);
+}
+
+bool figure_has(const Figure *figure, const char *parameter, const char *word) {
+    return text_equal(json_text_at(figure->cell->params, parameter), word);
+}
+
+double figure_number(const Figure *figure, const char *parameter, double fallback) {
+    double number = json_number_at(figure->cell->params, parameter);
+    return isnan(number) ? fallback : number;
+}
+
+const MetricResult *figure_metric(const Figure *figure, const char *name) {
+    static const MetricResult none = {
+        .outcome.estimate = {(double)NAN, (double)NAN, (double)NAN, 0},
+        .limit = (double)NAN,
+        .share = (double)NAN,
+    };
+    for (size_t m = 0; m < figure->cell->metric_count; m++) {
+        if (text_equal(figure->cell->metrics[m].name, name)) {
+            return &figure->result->metrics[m];
+        }
+    }
+    return &none;
+}
+
+Estimate figure_estimate(const Figure *figure, const char *metric) {
+    return figure_metric(figure, metric)->outcome.estimate;
+}
+
+double figure_bandwidth(const Figure *figure) {
+    return figure_estimate(figure, "bandwidth").value;
+}
+
+const json_t *figure_conditions(Arena *arena, const Figure *figure) {
+    for (size_t r = 0; figure->cell->conditions && r < figure->experiment->round_count; r++) {
+        if (figure->cell->conditions[r]) {
+            return arena_json(arena, json_loads(figure->cell->conditions[r], 0, NULL));
+        }
+    }
+    return NULL;
+}
+
+const char *figure_name(Arena *arena, const Figure *figure) {
+    const ExperimentRecord *experiment = figure->experiment;
+    return experiment->variable && figure->cell->level
+               ? arena_printf(arena, "%s (%s=%s)", experiment->name, experiment->variable,
+                              figure->cell->level)
+               : experiment->name;
+}
+
+const char *figure_text(Arena *arena, const Figure *figure, const char *metric) {
+    const MetricResult *result = figure_metric(figure, metric);
+    return result->record ? units_format(arena, result->outcome.estimate.value, result->record->unit)
+                          : "an unknown amount";
+}
+
+double at_least(Estimate estimate) {
+    return isnan(estimate.low) ? estimate.value / margin_without_interval : estimate.low;
+}
+
+double at_most(Estimate estimate) {
+    return isnan(estimate.high) ? estimate.value * margin_without_interval : estimate.high;
+}
+
+static const Figure *faster(const Figure *best, const Figure *figure) {
+    return figure_bandwidth(figure) > (best ? figure_bandwidth(best) : 0) ? figure : best;
+}
+
+const Figure *evidence_fastest(const Evidence *evidence, FigureTest *test) {
+    const Figure *best = NULL;
+    for (size_t i = 0; i < evidence->count; i++) {
+        best = test(&evidence->figures[i]) ? faster(best, &evidence->figures[i]) : best;
+    }
+    return best;
+}
+
+uint64_t figure_group(const Figure *figure, const char *const *differing) {
+    uint64_t hash = figure->settings_hash;
+    for (; *differing; differing++) {
+        hash -= hash_setting(*differing, json_object_get(figure->cell->params, *differing));
+    }
+    return hash;
+}
+
+static int by_group(const void *left, const void *right) {
+    const Member *a = left;
+    const Member *b = right;
+    return a->group != b->group ? (a->group > b->group) - (a->group < b->group)
+                                : (a->figure > b->figure) - (a->figure < b->figure);
+}
+
+Member *evidence_groups(const Evidence *evidence, const Contrast *contrast, size_t *count) {
+    Member *members = ARENA_NEW(evidence->arena, Member, evidence->count);
+    *count = 0;
+    for (size_t i = 0; i < evidence->count; i++) {
+        const Figure *figure = &evidence->figures[i];
+        if (contrast->slow(figure) || contrast->fast(figure)) {
+            members[(*count)++] = (Member){figure_group(figure, contrast->differing), figure};
+        }
+    }
+    qsort(members, *count, sizeof *members, by_group);
+    return members;
+}
+
+Pair evidence_contrast(const Evidence *evidence, const Contrast *contrast) {
+    size_t count = 0;
+    const Member *members = evidence_groups(evidence, contrast, &count);
+    Pair widest = {0};
+    double widest_gap = contrast->factor;
+    for (size_t i = 0; i < count;) {
+        Pair pair = {0};
+        for (uint64_t group = members[i].group; i < count && members[i].group == group; i++) {
+            const Figure *figure = members[i].figure;
+            pair.slow = contrast->slow(figure) ? faster(pair.slow, figure) : pair.slow;
+            pair.fast = contrast->fast(figure) ? faster(pair.fast, figure) : pair.fast;
+        }
+        double gap = pair.slow && pair.fast ? at_least(figure_estimate(pair.fast, "bandwidth")) /
+                                                  at_most(figure_estimate(pair.slow, "bandwidth"))
+                                            : 0;
+        if (gap > widest_gap) {
+            widest = pair;
+            widest_gap = gap;
+        }
+    }
+    return widest;
+}

@@ -1,0 +1,107 @@
+#include "reports/findings/findings.h"
+
+#include "reports/findings/rules.h"
+#include "reports/wording.h"
+
+const char *const severity_names[] = {"information", "alarm"};
+
+typedef struct {
+    Check *check;
+    bool whole_run; /* else it is asked about each GPU's figures in turn */
+    Finding finding;
+} Rule;
+
+static const Rule rules[] = {
+    {check_throttling, .finding = {"throttling", "The GPU was throttled",
+                                   .next_step = "Check cooling and power: `nvidia-smi -q -d PERFORMANCE`."}},
+    {check_other_process,
+     .finding = {"other_process", "Another process used the GPU",
+                 .next_step = "Find it with `nvidia-smi`, and measure again without it."}},
+};
+
+static bool ask(const Rule *rule, const Evidence *evidence, Finding *finding) {
+    *finding = rule->finding;
+    const Figure *figure = rule->check(evidence, finding);
+    if (figure) {
+        finding->experiment = figure->experiment;
+        finding->gpu = figure->cell->gpu;
+    }
+    return figure != NULL;
+}
+
+/* Each GPU gets an alarm of its own. Information is given for the first, and names the others. */
+static void ask_of_each(const Rule *rule, const Evidence *parts, size_t count, Findings *found) {
+    Arena *arena = parts->arena;
+    const char **others = NULL;
+    size_t other_count = 0;
+    size_t told = SIZE_MAX;
+    for (size_t gpu = 0; gpu < count; gpu++) {
+        Finding finding;
+        if (!ask(rule, &parts[gpu], &finding)) {
+            continue;
+        }
+        if (finding.severity == SEVERITY_INFORMATION && told != SIZE_MAX) {
+            *ARENA_PUSH(arena, others, other_count) = arena_printf(arena, "%zu", gpu);
+            continue;
+        }
+        if (count > 1) {
+            finding.measured = arena_printf(arena, "GPU %zu: %s", gpu, finding.measured);
+        }
+        told = finding.severity == SEVERITY_INFORMATION ? found->count : told;
+        *ARENA_PUSH(arena, found->items, found->count) = finding;
+    }
+    if (other_count > 0) {
+        found->items[told].measured =
+            arena_printf(arena, "%s The rule also holds for GPU %s.", found->items[told].measured,
+                         wording_list(arena, others, other_count));
+    }
+}
+
+static Findings ask_all(Arena *arena, const RunRecord *run) {
+    Evidence whole = evidence_of_run(arena, run);
+    size_t gpu_count = json_array_size(json_object_get(run->machine, "gpus"));
+    Evidence *parts = ARENA_NEW(arena, Evidence, gpu_count);
+    for (size_t gpu = 0; gpu < gpu_count; gpu++) {
+        parts[gpu] = evidence_of_gpu(&whole, (int)gpu);
+    }
+    Findings found = {0};
+    for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+        Finding finding;
+        if (!rule->whole_run && gpu_count > 0) {
+            ask_of_each(rule, parts, gpu_count, &found);
+        } else if (rule->whole_run && ask(rule, &whole, &finding)) {
+            *ARENA_PUSH(arena, found.items, found.count) = finding;
+        }
+    }
+    return found;
+}
+
+Findings findings_of_run(Arena *arena, const RunRecord *run) {
+    static const Severity order[] = {SEVERITY_ALARM, SEVERITY_INFORMATION};
+    Arena scratch = {0};
+    Findings found = ask_all(&scratch, run);
+    Findings kept = {0};
+    for (size_t s = 0; s < COUNT_OF(order); s++) {
+        for (size_t i = 0; i < found.count; i++) {
+            Finding finding = found.items[i];
+            if (finding.severity == order[s]) {
+                finding.measured = arena_text(arena, finding.measured);
+                finding.suspected = arena_text(arena, finding.suspected);
+                finding.next_step = arena_text(arena, finding.next_step);
+                *ARENA_PUSH(arena, kept.items, kept.count) = finding;
+            }
+        }
+    }
+    arena_clear(&scratch);
+    return kept;
+}
+
+Findings findings_of_experiment(Arena *arena, Findings of_run, const ExperimentRecord *experiment) {
+    Findings kept = {0};
+    for (size_t i = 0; i < of_run.count; i++) {
+        if (of_run.items[i].experiment == experiment) {
+            *ARENA_PUSH(arena, kept.items, kept.count) = of_run.items[i];
+        }
+    }
+    return kept;
+}

@@ -1,14 +1,16 @@
 # A file's name says where it goes, so a new workload needs no line here:
 #   spec/, */spec*.c      gpuexp_specs, which the runner links too
 #   gpu/, */gpu*.c, *.cu  the worker, if there is CUDA; otherwise no_cuda/ stands in for them
+#   */fftw*.c             gpuexp-worker-fftw, if there is FFTW
 #   the rest              every worker
 
 file(GLOB spec_sources CONFIGURE_DEPENDS spec/*.c */spec*.c)
 file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.c */gpu*.c)
 file(GLOB device_sources CONFIGURE_DEPENDS */*.cu)
 file(GLOB no_cuda_sources CONFIGURE_DEPENDS no_cuda/*.c)
+file(GLOB fftw_sources CONFIGURE_DEPENDS */fftw*.c)
 file(GLOB host_sources CONFIGURE_DEPENDS */*.c)
-list(REMOVE_ITEM host_sources ${spec_sources} ${gpu_sources} ${no_cuda_sources})
+list(REMOVE_ITEM host_sources ${spec_sources} ${gpu_sources} ${no_cuda_sources} ${fftw_sources})
 
 add_library(gpuexp_specs STATIC ${spec_sources})
 
@@ -29,9 +31,23 @@ if(GPUEXP_HAS_CUDA)
   add_library(gpuexp_worker_gpu OBJECT ${gpu_sources})
   target_include_directories(gpuexp_worker_gpu SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(gpuexp_worker_gpu PUBLIC gpuexp_worker_host ${CMAKE_DL_LIBS})
+  set_source_files_properties(gpu/cufft.c PROPERTIES COMPILE_DEFINITIONS TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
   add_executable(gpuexp-worker ${device_sources})
   target_link_libraries(gpuexp-worker PRIVATE gpuexp_worker_host gpuexp_worker_gpu CUDA::cudart_static)
 else()
   add_executable(gpuexp-worker ${no_cuda_sources})
   target_link_libraries(gpuexp-worker PRIVATE gpuexp_worker_host)
+endif()
+
+# FFTW is GPL, so it has a worker of its own, and nothing else links it. Its threads have no pkg-config file.
+pkg_check_modules(FFTW QUIET IMPORTED_TARGET GLOBAL fftw3 fftw3f)
+find_library(FFTW_DOUBLE_THREADS fftw3_threads HINTS ${FFTW_LIBRARY_DIRS})
+find_library(FFTW_SINGLE_THREADS fftw3f_threads HINTS ${FFTW_LIBRARY_DIRS})
+if(FFTW_FOUND AND FFTW_DOUBLE_THREADS AND FFTW_SINGLE_THREADS)
+  add_executable(gpuexp-worker-fftw ${no_cuda_sources} ${fftw_sources})
+  target_link_libraries(gpuexp-worker-fftw PRIVATE gpuexp_worker_host ${FFTW_DOUBLE_THREADS} ${FFTW_SINGLE_THREADS}
+                                                   PkgConfig::FFTW)
+  add_dependencies(gpuexp-worker gpuexp-worker-fftw)
+else()
+  message(NOTICE "gpuexp: building without FFTW, so FFTs on the CPU will be skipped. For them, install libfftw3-dev.")
 endif()

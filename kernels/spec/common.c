@@ -4,8 +4,80 @@
 #include "base/text.h"
 #include "base/units.h"
 
+#include <string.h>
+
 /* A cache does not evict in strict order, so it still serves part of a working set a few times its size. */
 enum { TIMES_BEYOND_CACHE = 8 };
+
+bool wants_energy(const Settings *settings) {
+    return settings_integer(settings, "energy") != 0;
+}
+
+/* Takes the digits and the blanks around them off the text. 0 if there are none. */
+static int64_t take_length(const char **text) {
+    *text += strspn(*text, " \t");
+    char *end = (char *)*text;
+    int64_t length = strspn(*text, "0123456789") > 0 ? strtoll(*text, &end, 10) : 0;
+    *text = end + strspn(end, " \t");
+    return length;
+}
+
+static bool take_times_sign(const char **text) {
+    size_t bytes = strncmp(*text, "×", strlen("×")) == 0 ? strlen("×") : **text == 'x' || **text == 'X';
+    *text += bytes;
+    return bytes > 0;
+}
+
+static bool read_shape(const char *text, Shape *shape, Error *error) {
+    *shape = (Shape){0};
+    const char *rest = text;
+    int64_t length = 0;
+    do {
+        length = take_length(&rest);
+        if (shape->rank == SHAPE_MAX_RANK) {
+            return FAIL(error, "'%s' has more than %d dimensions", text, SHAPE_MAX_RANK);
+        }
+        if (length > INT32_MAX / (int64_t)shape_points(*shape)) {
+            return FAIL(error, "'%s' has more than %d points; use a smaller shape", text, INT32_MAX);
+        }
+        shape->lengths[shape->rank++] = (int)length;
+    } while (length > 0 && take_times_sign(&rest));
+    return (length > 0 && !*rest) ||
+           FAIL(error, "'%s' is not a shape; write whole lengths from 1, as in 4096 or 512x512", text);
+}
+
+const char *shape_normalize(Arena *arena, const char *text, Error *error) {
+    Shape shape;
+    if (!read_shape(text, &shape, error)) {
+        return NULL;
+    }
+    const char *spelling = NULL;
+    for (int i = 0; i < shape.rank; i++) {
+        spelling = text_append(arena, spelling, "x", arena_printf(arena, "%d", shape.lengths[i]));
+    }
+    return spelling;
+}
+
+Shape shape_parse(const char *text) {
+    Shape shape;
+    Error ignored;
+    return read_shape(text, &shape, &ignored) ? shape : (Shape){0};
+}
+
+size_t shape_points(Shape shape) {
+    size_t points = 1;
+    for (int i = 0; i < shape.rank; i++) {
+        points *= (size_t)shape.lengths[i];
+    }
+    return points;
+}
+
+size_t shape_half_spectrum_points(Shape shape) {
+    if (shape.rank > 0) {
+        shape.lengths[shape.rank - 1] = shape.lengths[shape.rank - 1] / 2 + 1;
+    }
+    return shape_points(shape);
+}
 
 Limit limit_of_link(Arena *arena, const Hardware *hardware, int ways) {
     const char *kind = json_text_at(hardware->gpu, "link_kind");

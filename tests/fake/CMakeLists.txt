@@ -7,13 +7,24 @@ add_library(fake_nvml SHARED nvml.c)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1)
 target_compile_options(fake_nvml PRIVATE -Wno-missing-prototypes) # its callers use dlsym
 
+if(NOT TARGET gpuexp-worker-fftw)
+  message(FATAL_ERROR "The fake cuFFT of the tests needs FFTW: install libfftw3-dev.")
+endif()
+add_library(fake_cufft SHARED cufft.c)
+math(EXPR cufft_major "${CUDAToolkit_VERSION_MAJOR} - 1")
+set_target_properties(fake_cufft PROPERTIES OUTPUT_NAME cufft SOVERSION ${cufft_major})
+target_include_directories(fake_cufft SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_options(fake_cufft PRIVATE -Wno-missing-prototypes)
+target_link_libraries(fake_cufft PRIVATE PkgConfig::FFTW)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/nvml\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(nvml|cufft)\\.c$")
 add_executable(fake_worker ${sources})
 target_link_libraries(fake_worker PRIVATE gpuexp_worker_host gpuexp_worker_gpu)
-set_target_properties(fake_worker PROPERTIES OUTPUT_NAME gpuexp-worker
+set_target_properties(fake_worker PROPERTIES OUTPUT_NAME gpuexp-worker ENABLE_EXPORTS ON # for the fake libraries
                                              RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_dependencies(fake_worker fake_nvml)
+add_dependencies(fake_worker fake_nvml fake_cufft gpuexp-worker-fftw)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/gpuexp-worker-fftw ${CMAKE_CURRENT_BINARY_DIR}/gpuexp-worker-fftw SYMBOLIC)
 
 set(copy ${CMAKE_CURRENT_BINARY_DIR}/gpuexp)
 add_custom_command(OUTPUT ${copy} COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:gpuexp> ${copy} DEPENDS gpuexp VERBATIM)

@@ -1,4 +1,5 @@
 /* Reads CPUs, NUMA nodes and the locality of GPUs from hwloc. */
+#include "kernels/spec/topology.h"
 #include "base/json.h"
 #include "runner/machine/cpu_list.h"
 #include "runner/machine/machine.h"
@@ -7,11 +8,11 @@
 #include <string.h>
 
 bool machine_load_topology(const char *xml_path, hwloc_topology_t *topology, Error *error) {
-    if (hwloc_topology_init(topology) != 0) {
+    if (topology_init(topology) != 0) {
         return FAIL(error, "cannot start hwloc: %s", strerror(errno));
     }
     /* What the job may not use stays in, so that a GPU's node is known even when it is out of reach.
-     * OS devices stay out: hwloc would load CUDA and NVML to find them. */
+     */
     hwloc_topology_set_flags(*topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
     hwloc_topology_set_type_filter(*topology, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
     if ((xml_path && hwloc_topology_set_xml(*topology, xml_path) != 0) ||

@@ -1,0 +1,178 @@
+#include "base/text.h"
+#include "tests/runner/planning.h"
+
+static int set_up(void **state) {
+    Planning *planning = *state = test_calloc(1, sizeof *planning);
+    load_machine(planning, "one_node", 1);
+    return 0;
+}
+
+static int tear_down(void **state) {
+    arena_clear(&((Planning *)*state)->arena);
+    test_free(*state);
+    return 0;
+}
+
+/* "context: level level>baseline | context: ..." */
+static const char *shape_of(Planning *planning, const char *text) {
+    Arena *arena = &planning->arena;
+    const Matrix *matrix = plan_of(planning, text);
+    const char *shape = NULL;
+    for (const Comparison *c = matrix->comparisons; c < matrix->comparisons + matrix->comparison_count; c++) {
+        const char *part =
+            c->context.count ? arena_printf(arena, "%s:", plan_describe(arena, &c->context)) : NULL;
+        for (const Cell *cell = c->cells; cell < c->cells + c->cell_count; cell++) {
+            part = text_append(arena, part, " ", cell->level->name ? cell->level->name : "-");
+            part = cell->baseline == NO_BASELINE
+                       ? part
+                       : text_append(arena, part, ">", c->cells[cell->baseline].level->name);
+        }
+        shape = text_append(arena, shape, " | ", part);
+    }
+    return shape;
+}
+
+static const char *value_in(Planning *planning, size_t experiment, size_t cell, const char *name) {
+    const Comparison *comparison = &planning->plan.matrices[experiment].comparisons[0];
+    Settings settings = plan_settings(&planning->arena, comparison->cells[cell].level, &comparison->context);
+    return settings_text(&settings, name);
+}
+
+static void override(Planning *planning, const char *assignment) {
+    assert_true(overrides_add(&(Reader){&planning->arena, &planning->error}, &planning->overrides, "--set",
+                              assignment));
+}
+
+#define TRANSFER "name: s\nworkload: transfer\n"
+
+TEST(the_matrix_is_vary_times_for_each_less_the_excluded) {
+    assert_string_equal(
+        shape_of(*state,
+                 TRANSFER "vary: {streams: [1, 2]}\n"
+                          "for_each: {direction: [h2d, d2h], size: [4096, 1 mb]}\n"
+                          "exclude: [{direction: d2h, size: 4KiB}, {streams: 1, size: 1e6, direction: D2H}]"),
+        "direction=h2d, size=4KiB: 1 2>1 | direction=h2d, size=1MB: 1 2>1 | direction=d2h, size=1MB: 2");
+    assert_string_equal(shape_of(*state, TRANSFER), "-");
+}
+
+TEST(a_baseline_is_a_level_the_previous_one_or_none) {
+    assert_string_equal(shape_of(*state, TRANSFER "vary: {size: [1KiB, 2KiB]}\nbaseline: 2048"),
+                        "1KiB>2KiB 2KiB");
+    assert_string_equal(shape_of(*state, TRANSFER "vary: {streams: [1, 2, 3]}\nbaseline: Previous"),
+                        "1 2>1 3>2");
+    assert_string_equal(shape_of(*state, TRANSFER "vary: {streams: [1, 2]}\nbaseline: none"), "1 2");
+    assert_string_equal(shape_of(*state, TRANSFER "vary: {affinity: [near, none]}\nbaseline: none"),
+                        "near>none none");
+}
+
+TEST(ranges_reach_their_end_without_rounding_errors) {
+    assert_string_equal(
+        shape_of(*state, TRANSFER "baseline: none\nvary: {size: {from: 4KiB, to: 1MiB, times: 4}}"),
+        "4KiB 16KiB 64KiB 256KiB 1MiB");
+    assert_string_equal(
+        shape_of(*state, TRANSFER "baseline: none\nvary: {size: {from: 1MiB, to: 2.75MiB, step: 512KiB}}"),
+        "1MiB 1536KiB 2MiB 2560KiB");
+}
+
+TEST(ranges_of_counts_stay_whole_and_of_own_variables_need_not) {
+    assert_string_equal(
+        shape_of(*state, TRANSFER "baseline: none\nvary: {streams: {from: 1, to: 4, times: 1.3}}"),
+        "1 2 3 4");
+    assert_string_equal(shape_of(*state,
+                                 "{name: s, workload: command, command: [echo, '{x}'], baseline: none,"
+                                 " vary: {x: {from: -0.3, to: 0.3, step: 0.1}}}"),
+                        "-0.3 -0.2 -0.1 0 0.1 0.2 0.3");
+}
+
+TEST(top_level_keys_are_defaults_and_set_merges_key_by_key) {
+    Planning *planning = *state;
+    plan_of(planning, TRANSFER
+            "rounds: 7\nset: {size: 1MiB, memory: pageable, threads: 2}\nexperiments:\n"
+            "- {name: a, set: {size: 2MiB}}\n- {name: b, workload: memory, set: {device: cpu}, rounds: 3}");
+    assert_string_equal(value_in(planning, 0, 0, "size"), "2MiB");
+    assert_string_equal(value_in(planning, 0, 0, "memory"), "pageable");
+    assert_string_equal(value_in(planning, 1, 0, "size"), "1MiB");
+    assert_string_equal(value_in(planning, 1, 0, "memory"), "");
+    assert_string_equal(value_in(planning, 1, 0, "threads"), "2");
+    assert_int_equal(planning->scenario.experiments[0].method.rounds, 7);
+    assert_int_equal(planning->scenario.experiments[1].method.rounds, 3);
+}
+
+TEST(own_keys_win_over_merged_ones_and_earlier_merges_over_later) {
+    Planning *planning = *state;
+    plan_of(planning,
+            TRANSFER "x-a: &a {size: 1MiB, streams: 2}\nx-b: &b {size: 2MiB, copies: 5, streams: 3}\n"
+                     "set: {STREAMS: 4, <<: [*a, *b]}");
+    assert_string_equal(value_in(planning, 0, 0, "size"), "1MiB");
+    assert_string_equal(value_in(planning, 0, 0, "streams"), "4");
+    assert_string_equal(value_in(planning, 0, 0, "copies"), "5");
+}
+
+TEST(named_levels_list_only_what_differs) {
+    const Matrix *matrix =
+        plan_of(*state, TRANSFER
+                "vary:\n  Build:\n    Old: {size: 1MiB, streams: 1}\n    New: {size: 1024KiB, copies: 2}");
+    const Level *level = matrix->comparisons[0].cells[0].level;
+    assert_string_equal(matrix->experiment->variable, "build");
+    assert_string_equal(level->name, "Old");
+    assert_int_equal(json_object_size(level->differs), 1);
+    assert_string_equal(json_string_value(json_object_get(level->differs, "copies")), "1");
+}
+
+TEST(users_values_and_environment_names_keep_their_spelling) {
+    Planning *planning = *state;
+    plan_of(planning, "{name: s, workload: command, command: [echo, '{Version}'], set: {VERSION: 1.10, "
+                      "ENV.Path: Ab, env.PATH: null}}");
+    assert_string_equal(value_in(planning, 0, 0, "version"), "1.10");
+    assert_string_equal(value_in(planning, 0, 0, "env.Path"), "Ab");
+    assert_string_equal(value_in(planning, 0, 0, "env.PATH"), "null");
+}
+
+TEST(set_on_the_command_line_replaces_levels_and_values) {
+    Planning *planning = *state;
+    override(planning, "SIZE=1MiB,4MiB");
+    override(planning, "direction=d2h");
+    override(planning, "affinity=0,1");
+    override(planning, "warmup=9");
+    assert_string_equal(
+        shape_of(planning,
+                 TRANSFER "vary: {size: [1KiB, 2KiB]}\nbaseline: 2KiB\nfor_each: {direction: [h2d, d2d]}"),
+        "direction=d2h: 1MiB 4MiB>1MiB");
+    assert_string_equal(value_in(planning, 0, 0, "affinity"), "0-1");
+    assert_int_equal(planning->scenario.experiments[0].method.warmup, 9);
+}
+
+TEST(set_on_the_command_line_chooses_named_levels) {
+    override(*state, "k=c,a");
+    assert_string_equal(shape_of(*state, TRANSFER "vary: {k: {a: {}, b: {}, C: {}}}"), "C a>C");
+}
+
+TEST(precision_runs_at_least_ten_rounds_unless_the_command_line_fixes_them) {
+    Planning *planning = *state;
+    const Method *method =
+        &plan_of(planning, TRANSFER "rounds: 3\nprecision: 1%\nmax_rounds: 40")->experiment->method;
+    assert_int_equal(method->rounds, 10);
+    assert_int_equal(method->max_rounds, 40);
+    override(planning, "rounds=2");
+    method = &plan_of(planning, TRANSFER "precision: 1%")->experiment->method;
+    assert_int_equal(method->max_rounds, 2);
+}
+
+#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(the_matrix_is_vary_times_for_each_less_the_excluded),
+        CASE(a_baseline_is_a_level_the_previous_one_or_none),
+        CASE(ranges_reach_their_end_without_rounding_errors),
+        CASE(ranges_of_counts_stay_whole_and_of_own_variables_need_not),
+        CASE(top_level_keys_are_defaults_and_set_merges_key_by_key),
+        CASE(own_keys_win_over_merged_ones_and_earlier_merges_over_later),
+        CASE(named_levels_list_only_what_differs),
+        CASE(users_values_and_environment_names_keep_their_spelling),
+        CASE(set_on_the_command_line_replaces_levels_and_values),
+        CASE(set_on_the_command_line_chooses_named_levels),
+        CASE(precision_runs_at_least_ten_rounds_unless_the_command_line_fixes_them),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

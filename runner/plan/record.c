@@ -72,6 +72,7 @@ static ExperimentRecord experiment_record(Arena *arena, const Machine *machine, 
         .note = matrix->note,
         .tolerance = experiment->method.tolerance,
         .method = arena_json(arena, method_to_json(&experiment->method)),
+        .claims = json_object_size(experiment->claims) ? experiment->claims : NULL,
         .comparisons = ARENA_NEW(arena, ComparisonRecord, matrix->comparison_count),
         .comparison_count = matrix->comparison_count,
     };

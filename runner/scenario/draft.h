@@ -12,7 +12,12 @@ typedef struct {
     Workload *workloads;  /* one for each named level, else one for all */
     size_t workload_count;
     Specs specs;
+    struct Choices *choices; /* for selector.h: the variable's, if there is one, then those of `for_each` */
+    size_t choice_count;
 } Draft;
+
+/* scenario.c: all the steps. The draft starts with its scope and an empty experiment. */
+bool draft_read(Draft *draft);
 
 /* levels.c: `vary`, and the workloads. */
 bool draft_read_levels(Draft *draft);
@@ -26,6 +31,11 @@ bool draft_read_parameters(Draft *draft);
 
 /* levels.c: what differs between named levels. Refuses levels whose main metrics cannot be compared. */
 bool draft_compare_levels(Draft *draft);
+
+/* expect.c, require.c and published.c: each adds its key to the experiment's claims. */
+bool draft_read_expect(const Draft *draft);
+bool draft_read_require(const Draft *draft);
+bool draft_read_published(const Draft *draft);
 
 /* parameters.c: one value for `set` or a named level, where `all` has no place. */
 bool draft_read_fixed_value(const Draft *draft, const Pair *pair, Setting *setting);

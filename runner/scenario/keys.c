@@ -18,6 +18,9 @@ const ScenarioKey scenario_keys[] = {
     {"exclude", false, "Combinations to leave out"},
     {"baseline", false, "The level that others are set against, previous or none; the first by default"},
     {"metric", false, "The main metric"},
+    {"expect", false, "What cells must reach: min, max, min_share, max_share or verdict"},
+    {"require", false, "The hardware that must be there, such as gpus and link"},
+    {"published", false, "Figures and claims from elsewhere, to set beside this machine's"},
     {0},
 };
 

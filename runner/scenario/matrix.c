@@ -1,9 +1,6 @@
 /* Reads the shape of an experiment's matrix: `for_each`, `baseline` and `exclude`. */
 #include "base/text.h"
-#include "runner/scenario/draft.h"
-#include "runner/scenario/value.h"
-
-#include <strings.h>
+#include "runner/scenario/selector.h"
 
 static bool check_not_varied(const Draft *draft, const Pair *pair) {
     const Experiment *experiment = draft->experiment;
@@ -38,59 +35,8 @@ static bool read_axes(Draft *draft) {
     return true;
 }
 
-/* The values of the variable or of a key of `for_each`. */
-typedef struct {
-    const char *name;
-    const char **texts; /* NULL-terminated */
-    bool named;
-    bool open; /* `all` or `--set` decides the values, so the scenario may name one that is not there */
-} Choices;
-
-/* `axis` is NULL for the variable. */
-static Choices choices_of(const Draft *draft, const Axis *axis) {
-    const Experiment *experiment = draft->experiment;
-    size_t count = axis ? axis->count : experiment->level_count;
-    Choices choices = {.name = axis ? axis->name : experiment->variable,
-                       .texts = ARENA_NEW(draft->scope->reader->arena, const char *, count + 1),
-                       .named = !axis && experiment->named_levels};
-    choices.open = scope_override(draft->scope, choices.name) != NULL;
-    for (size_t i = 0; i < count; i++) {
-        choices.texts[i] = axis ? axis->values[i].text : experiment->levels[i].name;
-        choices.open =
-            choices.open ||
-            (!choices.named && value_is_all(&(Setting){.name = choices.name, .text = choices.texts[i]}));
-    }
-    return choices;
-}
-
-/* The choice that is spelled so, or NULL. */
-static const char *find_choice(const Choices *choices, const char *text) {
-    for (const char **choice = choices->texts; *choice; choice++) {
-        if (choices->named ? strcasecmp(*choice, text) == 0 : text_equal(*choice, text)) {
-            return *choice;
-        }
-    }
-    return NULL;
-}
-
-static bool read_choice(const Draft *draft, const Choices *choices, const Node *node, Setting *setting) {
-    const Reader *reader = draft->scope->reader;
-    *setting = (Setting){.name = choices->name, .text = node->text};
-    if (choices->named ? !node_expect(reader, node, NODE_SCALAR, choices->name, choices->texts[0])
-                       : !series_read_value(reader, &draft->specs, choices->name, node, setting)) {
-        return false;
-    }
-    const char *found = find_choice(choices, setting->text);
-    setting->text = found ? found : setting->text;
-    return found || choices->open ||
-           REFUSE(reader, node,
-                  arena_printf(reader->arena, "its values are %.300s",
-                               text_join(reader->arena, choices->texts, ", ")),
-                  "'%s' is not among the values of '%s'", node->text, choices->name);
-}
-
 /* A level that is spelled `none` or `previous` wins over the keyword. */
-static bool read_baseline(Draft *draft, const Choices *levels) {
+static bool read_baseline(Draft *draft) {
     static const char *const keywords[] = {"previous", "none", NULL};
     Experiment *experiment = draft->experiment;
     const Pair *pair = scope_pair(draft->scope, "baseline");
@@ -98,7 +44,7 @@ static bool read_baseline(Draft *draft, const Choices *levels) {
         return true;
     }
     int keyword = text_index(pair->value->text, keywords);
-    if (keyword >= 0 && !(experiment->variable && find_choice(levels, keywords[keyword]))) {
+    if (keyword >= 0 && !(experiment->variable && selector_find_level(draft, keywords[keyword]))) {
         experiment->baseline = keyword == 0 ? BASELINE_PREVIOUS : BASELINE_NONE;
         return true;
     }
@@ -107,60 +53,41 @@ static bool read_baseline(Draft *draft, const Choices *levels) {
                       "without `vary` there is no baseline");
     }
     Setting level;
-    if (!read_choice(draft, levels, pair->value, &level)) {
+    if (!selector_read_level(draft, pair->value, &level)) {
         return false;
     }
-    bool replaced = scope_override(draft->scope, levels->name) && !find_choice(levels, level.text);
+    bool replaced =
+        scope_override(draft->scope, experiment->variable) && !selector_find_level(draft, level.text);
     experiment->baseline = replaced ? BASELINE_FIRST : BASELINE_LEVEL;
     experiment->baseline_level = level.text;
     return true;
 }
 
-static bool read_exclude(const Draft *draft, const Choices *choices, const char *const *keys,
-                         const Node *node, Settings *exclude) {
-    const Reader *reader = draft->scope->reader;
-    if (node->kind != NODE_MAP || node->count == 0 || !keys[0]) {
-        return REFUSE(reader, node, "write it like exclude: [{operation: read, size: 4MiB}]",
-                      "an entry of `exclude` gives values of keys under `vary` and `for_each`");
-    }
-    bool ok = node_expect_keys(reader, node, keys);
-    for (size_t i = 0; ok && i < node->count; i++) {
-        const Pair *pair = &node->pairs[i];
-        ok = read_choice(draft, &choices[text_index(pair->name, keys)], pair->value,
-                         ARENA_PUSH(reader->arena, exclude->items, exclude->count));
-    }
-    return ok;
-}
-
-static bool read_excludes(Draft *draft, const Choices *levels) {
+static bool read_excludes(Draft *draft) {
     const Reader *reader = draft->scope->reader;
     Experiment *experiment = draft->experiment;
-    const Pair *pair = scope_pair(draft->scope, "exclude");
-    if (!pair || pair->value->kind == NODE_NULL) {
-        return true;
+    const Node *list = NULL;
+    if (!scope_list(reader, scope_pair(draft->scope, "exclude"), SCENARIO_MAX_EXCLUDES, &list)) {
+        return false;
     }
-    if (node_length(pair->value) > SCENARIO_MAX_EXCLUDES) {
-        return REFUSE(reader, pair->key, NULL, "`exclude` passes the limit of %d entries",
-                      SCENARIO_MAX_EXCLUDES);
+    for (size_t i = 0; i < node_length(list); i++) {
+        const Node *entry = node_item(list, i);
+        if (entry->kind != NODE_MAP || entry->count == 0 || draft->choice_count == 0) {
+            return REFUSE(reader, entry, "write it like exclude: [{operation: read, size: 4MiB}]",
+                          "an entry of `exclude` gives values of keys under `vary` and `for_each`");
+        }
+        if (!selector_read(draft, entry, (const char *[]){NULL},
+                           ARENA_PUSH(reader->arena, experiment->excludes, experiment->exclude_count))) {
+            return false;
+        }
     }
-    Choices *choices = ARENA_NEW(reader->arena, Choices, experiment->axis_count + 1);
-    const char **keys = ARENA_NEW(reader->arena, const char *, experiment->axis_count + 2);
-    for (size_t i = 0; i <= experiment->axis_count; i++) {
-        choices[i] = i < experiment->axis_count ? choices_of(draft, &experiment->axes[i]) : *levels;
-        keys[i] = choices[i].name;
-    }
-    bool ok = true;
-    for (size_t i = 0; ok && i < node_length(pair->value); i++) {
-        ok = read_exclude(draft, choices, keys, node_item(pair->value, i),
-                          ARENA_PUSH(reader->arena, experiment->excludes, experiment->exclude_count));
-    }
-    return ok;
+    return true;
 }
 
 bool draft_read_matrix(Draft *draft) {
     if (!read_axes(draft)) {
         return false;
     }
-    Choices levels = draft->experiment->variable ? choices_of(draft, NULL) : (Choices){0};
-    return read_baseline(draft, &levels) && read_excludes(draft, &levels);
+    selector_prepare(draft);
+    return read_baseline(draft) && read_excludes(draft);
 }

@@ -28,8 +28,13 @@ const Pair *node_pair(const Node *map, const char *name) {
     return NULL;
 }
 
+void node_put(Arena *arena, Node *map, const Pair *pair) {
+    const Pair *known = node_pair(map, pair->name);
+    *(known ? &map->pairs[known - map->pairs] : ARENA_PUSH(arena, map->pairs, map->count)) = *pair;
+}
+
 size_t node_length(const Node *node) {
-    return node->kind == NODE_LIST ? node->count : 1;
+    return !node ? 0 : node->kind == NODE_LIST ? node->count : 1;
 }
 
 const Node *node_item(const Node *node, size_t index) {

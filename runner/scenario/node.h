@@ -44,7 +44,10 @@ const char *node_key_name(Arena *arena, const char *key);
 /* NULL if `map` is NULL or lacks the key. */
 const Pair *node_pair(const Node *map, const char *name);
 
-/* A list's items, and anything else as a list of one. */
+/* Adds a pair to a map that was made here, or replaces the one of its name. */
+void node_put(Arena *arena, Node *map, const Pair *pair);
+
+/* A list's items, and anything else as a list of one. NULL has none. */
 size_t node_length(const Node *node);
 const Node *node_item(const Node *node, size_t index);
 

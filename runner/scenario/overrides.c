@@ -39,6 +39,10 @@ bool overrides_add(const Reader *reader, Overrides *overrides, const char *origi
     return pair.value != NULL;
 }
 
+bool overrides_select(const Overrides *overrides, const char *name) {
+    return !overrides->only || !overrides->only[0] || text_index(name, overrides->only) >= 0;
+}
+
 static bool has_experiment(const Experiment *experiments, size_t count, const char *name) {
     for (size_t i = 0; i < count; i++) {
         if (strcasecmp(experiments[i].name, name) == 0) {

@@ -17,8 +17,15 @@ static bool read_name(const Reader *reader, const Node *map, const char **name) 
     return (*name && **name) || REFUSE(reader, map, "add one, like name: pinning", "'name' is missing");
 }
 
-static bool is_selected(const Overrides *overrides, const char *name) {
-    return !overrides->only || !overrides->only[0] || text_index(name, overrides->only) >= 0;
+bool draft_read(Draft *draft) {
+    const Scope *scope = draft->scope;
+    Experiment *experiment = draft->experiment;
+    experiment->place = node_pair(scope->own, "name")->value;
+    experiment->claims = arena_json(scope->reader->arena, json_object());
+    return scope_text(scope->reader, scope_pair(scope, "question"), &experiment->question) &&
+           method_read(scope, &experiment->method) && draft_read_levels(draft) && draft_read_matrix(draft) &&
+           draft_read_parameters(draft) && draft_compare_levels(draft) && draft_read_expect(draft) &&
+           draft_read_require(draft) && draft_read_published(draft);
 }
 
 static bool read_experiment(Scope *scope, Experiment *experiment) {
@@ -28,12 +35,8 @@ static bool read_experiment(Scope *scope, Experiment *experiment) {
         !read_name(reader, scope->own, &experiment->name)) {
         return false;
     }
-    experiment->place = node_pair(scope->own, "name")->value;
-    scope->selected = is_selected(scope->overrides, experiment->name);
-    Draft draft = {.scope = scope, .experiment = experiment};
-    return scope_text(reader, scope_pair(scope, "question"), &experiment->question) &&
-           method_read(scope, &experiment->method) && draft_read_levels(&draft) &&
-           draft_read_matrix(&draft) && draft_read_parameters(&draft) && draft_compare_levels(&draft);
+    scope->selected = overrides_select(scope->overrides, experiment->name);
+    return draft_read(&(Draft){.scope = scope, .experiment = experiment});
 }
 
 /* Keys of the top level or of one experiment, after all experiments that can see them were read. */
@@ -93,7 +96,7 @@ static bool read_experiments(const Reader *reader, const Node *top, const Overri
     }
     scenario->experiments = experiments;
     for (size_t i = 0; i < count; i++) {
-        if (is_selected(overrides, experiments[i].name)) {
+        if (overrides_select(overrides, experiments[i].name)) {
             experiments[scenario->experiment_count++] = experiments[i];
         }
     }

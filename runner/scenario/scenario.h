@@ -9,6 +9,7 @@ enum {
     SCENARIO_MAX_EXPERIMENTS = 1000,
     SCENARIO_MAX_KEYS = 100, /* under one `set`, `for_each`, `metrics` or named level */
     SCENARIO_MAX_EXCLUDES = 1000,
+    SCENARIO_MAX_CLAIMS = 100, /* entries of one `expect`, `figures` or `claim` */
     SCENARIO_MAX_ROUNDS = 10000,
 };
 
@@ -71,6 +72,7 @@ typedef struct {
     size_t exclude_count;
     BaselineKind baseline;
     const char *baseline_level;
+    json_t *claims; /* ExperimentRecord.claims, but empty in place of NULL */
 } Experiment;
 
 typedef struct {
@@ -93,6 +95,9 @@ typedef struct {
 
 /* Adds KEY=VALUE. `origin` names it in errors. A later one replaces an earlier one of its key. */
 bool overrides_add(const Reader *reader, Overrides *overrides, const char *origin, const char *assignment);
+
+/* Whether `--only` leaves the experiment of that name. */
+bool overrides_select(const Overrides *overrides, const char *name);
 
 /* Reads a scenario from the bytes of a file, into the reader's arena. It marks the overrides that
  * it uses; whether any is left over is known only after the last scenario of a command. */

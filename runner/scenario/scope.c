@@ -24,6 +24,28 @@ bool scope_map(const Reader *reader, const Pair *pair, const char *example, cons
            REFUSE(reader, pair->key, NULL, "'%s' passes the limit of %d keys", pair->name, SCENARIO_MAX_KEYS);
 }
 
+bool scope_merge(const Scope *scope, const char *name, const char *example, Node *map) {
+    const Pair *layers[] = {node_pair(scope->top, name), node_pair(scope->own, name)};
+    *map = (Node){.kind = NODE_MAP, .text = ""};
+    for (size_t i = 0; i < COUNT_OF(layers); i++) {
+        const Node *layer = NULL;
+        if (!scope_map(scope->reader, layers[i], example, &layer)) {
+            return false;
+        }
+        map->count = layers[i] && !layer ? 0 : map->count;
+        for (size_t j = 0; layer && j < layer->count; j++) {
+            node_put(scope->reader->arena, map, &layer->pairs[j]);
+        }
+    }
+    return true;
+}
+
+bool scope_list(const Reader *reader, const Pair *pair, size_t max_count, const Node **list) {
+    *list = pair && pair->value->kind != NODE_NULL ? pair->value : NULL;
+    return !pair || node_length(*list) <= max_count ||
+           REFUSE(reader, pair->key, NULL, "`%s` passes the limit of %zu entries", pair->name, max_count);
+}
+
 bool scope_text(const Reader *reader, const Pair *pair, const char **text) {
     *text = NULL;
     if (!pair || pair->value->kind == NODE_NULL) {

@@ -22,5 +22,12 @@ const Pair *scope_override(const Scope *scope, const char *name);
  * Refuses anything but a mapping of up to SCENARIO_MAX_KEYS. */
 bool scope_map(const Reader *reader, const Pair *pair, const char *example, const Node **map);
 
+/* Sets `map` to the top level's mapping of that key under the experiment's own, merged key by key.
+ * It is empty if there is neither, or if the nearer one is null. */
+bool scope_merge(const Scope *scope, const char *name, const char *example, Node *map);
+
+/* Sets `list` to the pair's value, or to NULL if there is no pair or its value is null. */
+bool scope_list(const Reader *reader, const Pair *pair, size_t max_count, const Node **list);
+
 /* Sets `text` to the pair's value, or to NULL if there is no pair or its value is null. */
 bool scope_text(const Reader *reader, const Pair *pair, const char **text);

@@ -1,0 +1,134 @@
+#include "runner/scenario/selector.h"
+
+#include "base/text.h"
+#include "runner/scenario/value.h"
+
+#include <strings.h>
+
+/* The values of the variable or of a key of `for_each`. With `all` or `--set`, the scenario may name
+ * one that is not there. */
+typedef struct Choices {
+    const char *name;
+    const char **texts; /* NULL-terminated */
+    bool named;
+    bool has_all;
+    bool overridden;
+} Choices;
+
+/* `axis` is NULL for the variable. */
+static Choices choices_of(const Draft *draft, const Axis *axis) {
+    const Experiment *experiment = draft->experiment;
+    size_t count = axis ? axis->count : experiment->level_count;
+    Choices choices = {.name = axis ? axis->name : experiment->variable,
+                       .texts = ARENA_NEW(draft->scope->reader->arena, const char *, count + 1),
+                       .named = !axis && experiment->named_levels};
+    choices.overridden = scope_override(draft->scope, choices.name) != NULL;
+    for (size_t i = 0; i < count; i++) {
+        choices.texts[i] = axis ? axis->values[i].text : experiment->levels[i].name;
+        choices.has_all =
+            choices.has_all ||
+            (!choices.named && value_is_all(&(Setting){.name = choices.name, .text = choices.texts[i]}));
+    }
+    return choices;
+}
+
+void selector_prepare(Draft *draft) {
+    const Experiment *experiment = draft->experiment;
+    draft->choices = ARENA_NEW(draft->scope->reader->arena, Choices, experiment->axis_count + 1);
+    if (experiment->variable) {
+        draft->choices[draft->choice_count++] = choices_of(draft, NULL);
+    }
+    for (size_t i = 0; i < experiment->axis_count; i++) {
+        draft->choices[draft->choice_count++] = choices_of(draft, &experiment->axes[i]);
+    }
+}
+
+static const Choices *choices_under(const Draft *draft, const char *key) {
+    for (size_t i = 0; i < draft->choice_count; i++) {
+        if (text_equal(draft->choices[i].name, key)) {
+            return &draft->choices[i];
+        }
+    }
+    bool is_level = text_equal(key, "level") || text_equal(key, "against");
+    return is_level && draft->experiment->variable ? draft->choices : NULL;
+}
+
+static const char *find_choice(const Choices *choices, const char *text) {
+    for (const char **choice = choices->texts; *choice; choice++) {
+        if (choices->named ? strcasecmp(*choice, text) == 0 : text_equal(*choice, text)) {
+            return *choice;
+        }
+    }
+    return NULL;
+}
+
+static bool read_choice(const Draft *draft, const Choices *choices, const Node *node, Setting *setting) {
+    const Reader *reader = draft->scope->reader;
+    *setting = (Setting){.name = choices->name, .text = node->text};
+    if (choices->named || node->kind > NODE_SCALAR
+            ? !node_expect(reader, node, NODE_SCALAR, choices->name, choices->texts[0])
+            : !series_read_value(reader, &draft->specs, choices->name, node, setting)) {
+        return false;
+    }
+    const char *found = find_choice(choices, setting->text);
+    setting->text = found ? found : setting->text;
+    return found || choices->has_all || choices->overridden ||
+           REFUSE(reader, node,
+                  arena_printf(reader->arena, "its values are %.300s",
+                               text_join(reader->arena, choices->texts, ", ")),
+                  "'%s' is not among the values of '%s'", node->text, choices->name);
+}
+
+const char *selector_find_level(const Draft *draft, const char *text) {
+    return find_choice(draft->choices, text);
+}
+
+bool selector_read_level(const Draft *draft, const Node *node, Setting *level) {
+    return read_choice(draft, draft->choices, node, level);
+}
+
+static const char **known_keys(const Draft *draft, const char *const *own_keys) {
+    Arena *arena = draft->scope->reader->arena;
+    const char **keys = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < draft->choice_count; i++) {
+        *ARENA_PUSH(arena, keys, count) = draft->choices[i].name;
+    }
+    if (draft->experiment->variable) {
+        *ARENA_PUSH(arena, keys, count) = "level";
+    }
+    do {
+        *ARENA_PUSH(arena, keys, count) = *own_keys;
+    } while (*own_keys++);
+    return keys;
+}
+
+bool selector_read(const Draft *draft, const Node *entry, const char *const *own_keys, Settings *values) {
+    const Reader *reader = draft->scope->reader;
+    *values = (Settings){0};
+    bool ok = node_expect_keys(reader, entry, known_keys(draft, own_keys));
+    for (size_t i = 0; ok && i < entry->count; i++) {
+        const Pair *pair = &entry->pairs[i];
+        const Choices *choices = choices_under(draft, pair->name);
+        if (!choices || text_index(pair->name, own_keys) >= 0) {
+            continue;
+        }
+        ok =
+            (!settings_find(values, choices->name) ||
+             REFUSE(reader, pair->key, "keep one", "`level` and '%s' are the same key", choices->name)) &&
+            read_choice(draft, choices, pair->value, ARENA_PUSH(reader->arena, values->items, values->count));
+    }
+    return ok;
+}
+
+bool selector_is_left_out(const Draft *draft, const Node *entry) {
+    for (size_t i = 0; entry->kind == NODE_MAP && i < entry->count; i++) {
+        const Choices *choices = choices_under(draft, entry->pairs[i].name);
+        Setting value;
+        if (choices && choices->overridden && !choices->has_all &&
+            read_choice(draft, choices, entry->pairs[i].value, &value) && !find_choice(choices, value.text)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,105 @@
+#include "runner/scenario/target.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "runner/scenario/value.h"
+#include "runner/scenario/workload.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool is_excluded(const Experiment *experiment, const Settings *values) {
+    bool excluded = false;
+    for (size_t i = 0; !excluded && i < experiment->exclude_count; i++) {
+        const Settings *exclude = &experiment->excludes[i];
+        excluded = true;
+        for (size_t j = 0; j < exclude->count; j++) {
+            excluded = excluded && settings_is(values, exclude->items[j].name, exclude->items[j].text);
+        }
+    }
+    return excluded;
+}
+
+static bool read_metric(const Reader *reader, const Workload *workload, const Pair *pair, Target *target) {
+    const char **names = ARENA_NEW(reader->arena, const char *, workload->metric_count + 1);
+    for (size_t i = 0; i < workload->metric_count; i++) {
+        names[i] = workload->metrics[i].name;
+    }
+    int choice = 0;
+    if (!node_expect(reader, pair->value, NODE_SCALAR, "metric", names[0]) ||
+        !value_read_choice(reader, "metric", names, pair->value, &choice)) {
+        return false;
+    }
+    target->metric = &workload->metrics[choice];
+    json_object_set_new(target->entry, "metric", json_string(names[choice]));
+    return true;
+}
+
+bool target_read(const Draft *draft, const Node *entry, const char *const *own_keys, const char *example,
+                 Target *target) {
+    const Reader *reader = draft->scope->reader;
+    const Experiment *experiment = draft->experiment;
+    Settings values;
+    if (entry->kind != NODE_MAP) {
+        return REFUSE(reader, entry, arena_printf(reader->arena, "write it like %s", example),
+                      "an entry is a mapping, but this is %s", node_describe(reader->arena, entry));
+    }
+    if (!selector_read(draft, entry, own_keys, &values)) {
+        return false;
+    }
+    if (is_excluded(experiment, &values)) {
+        return REFUSE(reader, entry, "remove one of the two", "`exclude` leaves no cell that this names");
+    }
+    json_t *where = json_object();
+    *target = (Target){.entry = arena_json(reader->arena, json_pack("{so}", "where", where)),
+                       .metric = workload_main_metric(draft->workloads)};
+    for (size_t i = 0; i < values.count; i++) {
+        const Setting *value = &values.items[i];
+        if (!value_is_all(value)) {
+            json_object_set_new(where, value->name, json_string(value->text));
+            target->level = text_equal(value->name, experiment->variable) ? value->text : target->level;
+        }
+    }
+    bool left_out = selector_is_left_out(draft, entry);
+    if (left_out) {
+        json_object_set_new(target->entry, "left_out", json_true());
+        target->metric = NULL;
+    }
+    const Pair *metric = node_pair(entry, "metric");
+    for (size_t i = 0; metric && !left_out && i < draft->workload_count; i++) {
+        bool named = !draft->named || !target->level || text_equal(target->level, experiment->levels[i].name);
+        if (named && !read_metric(reader, &draft->workloads[i], metric, target)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool target_read_amount(const Reader *reader, const Metric *metric, const Node *node, double *amount) {
+    Arena *arena = reader->arena;
+    char *end = NULL;
+    *amount = strtod(node->text, &end);
+    const char *name = end + strspn(end, " ");
+    Error cause;
+    if (*end == ',' || !units_parse_number(arena_printf(arena, "%.*s", (int)(end - node->text), node->text),
+                                           amount, &cause)) {
+        return REFUSE(reader, node, "write a number with a decimal point and its unit, like 1.5GB/s",
+                      "%s is not an amount", node_describe(arena, node));
+    }
+    Unit unit = !*metric->unit && text_equal(name, "%") ? (Unit){"", 0.01} : units_find(name);
+    bool scaled = text_index(metric->unit, (const char *[]){"B", "B/s", "s", NULL}) >= 0;
+    if (scaled && *name && strchr("KMGT", name[0]) && name[1] == 'b') {
+        return REFUSE(reader, node, "write a capital B for bytes", "'%s' may mean bits or bytes", name);
+    }
+    if (*name ? strcasecmp(unit.base, metric->unit) != 0 : scaled) {
+        return REFUSE(
+            reader, node,
+            arena_printf(arena, "write it like %s; min_share and max_share take a share of the limit",
+                         units_format(arena, text_equal(metric->unit, "B/s") ? 2e10 : 2, metric->unit)),
+            "'%s' does not have the unit of the metric '%s'", node->text, metric->name);
+    }
+    *amount *= unit.factor;
+    return isfinite(*amount) || REFUSE(reader, node, NULL, "'%s' is too large", node->text);
+}

@@ -2,9 +2,14 @@
 #pragma once
 
 #include "runner/cli/command.h"
+#include "runner/plan/plan.h"
 #include "store/records.h"
 
 extern const Option option_allow_skips;
 
-/* A signal that was caught goes before everything else. */
+/* The first that applies: a caught signal, a failed or pending cell, an unmet `require` or `expect`
+ * (which it also says on standard error), a skipped cell. */
 int status_of_runs(const Arguments *arguments, const RunRecord *runs, size_t count);
+
+/* Prints a line for each of the scenario's requirements, with whether this machine meets it. */
+void status_print_requirements(const Plan *plan, FILE *output);

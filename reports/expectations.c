@@ -1,0 +1,202 @@
+#include "reports/expectations.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/requirements.h"
+#include "reports/selection.h"
+#include "reports/wording.h"
+
+#include <math.h>
+
+const char *const check_result_names[CHECK_RESULT_COUNT] = {"passed", "failed", "unchecked", "left out"};
+
+typedef struct {
+    const char *key;
+    bool is_minimum;
+    bool is_share;
+} Bound;
+
+static const Bound bounds[] = {
+    {"min", true, false}, {"max", false, false}, {"min_share", true, true}, {"max_share", false, true}};
+
+/* One entry of `expect` while it is checked. */
+typedef struct {
+    Arena *arena;
+    Checks *checks;
+    Check common; /* what all its checks share */
+    const json_t *entry;
+} Expectation;
+
+static void add_check(const Expectation *expectation, const char *cell, const char *demand,
+                      CheckResult result, const char *message) {
+    Check *check = ARENA_PUSH(expectation->arena, expectation->checks->items, expectation->checks->count);
+    *check = expectation->common;
+    check->name = text_append(expectation->arena, cell, ": ", demand);
+    check->result = result;
+    check->message = message;
+}
+
+static const char *spell(Arena *arena, const Bound *bound, const MetricResult *metric, double number) {
+    return bound->is_share ? arena_printf(arena, "%.4g%%", 100 * number)
+                           : units_format(arena, number, metric ? metric->record->unit : "");
+}
+
+static CheckResult judge_bound(Arena *arena, const Bound *bound, double wanted, const MetricResult *metric,
+                               const char **message) {
+    const char *note = metric->above_limit ? "the value is above the limit" : metric->record->limit_note;
+    if (bound->is_share && isnan(metric->limit)) {
+        *message = arena_printf(arena, "no share: %s", note ? note : "the limit is unknown");
+        return CHECK_UNCHECKED;
+    }
+    Estimate estimate = metric->outcome.estimate;
+    double scale = bound->is_share ? metric->limit : 1;
+    double value = estimate.value / scale;
+    double low = estimate.low / scale;
+    double high = estimate.high / scale;
+    *message = spell(arena, bound, metric, value);
+    if (low < wanted && wanted < high) {
+        *message = arena_printf(arena, "%s; a close call, for the interval runs from %s to %s", *message,
+                                spell(arena, bound, metric, low), spell(arena, bound, metric, high));
+    }
+    /* A bound holds where it is reached, whatever a change of unit did to the last bits. */
+    double excess = bound->is_minimum ? value - wanted : wanted - value;
+    return excess >= -1e-12 * fabs(wanted) ? CHECK_PASSED : CHECK_FAILED;
+}
+
+static CheckResult judge_verdict(Arena *arena, const char *const *wanted, const CellResult *cell,
+                                 const LevelOutcome *outcome, const char **message) {
+    const char *verdict = verdict_names[outcome->verdict];
+    if (!verdict || !cell->baseline) {
+        *message = "no verdict: that needs a baseline, and two rounds that both have";
+        return CHECK_UNCHECKED;
+    }
+    *message = arena_printf(arena, "%s: %+.1f%% against %s", verdict, 100 * outcome->relative.value,
+                            cell->baseline->record->level);
+    return text_index(verdict, wanted) >= 0 ? CHECK_PASSED : CHECK_FAILED;
+}
+
+static void check_cell(const Expectation *expectation, const char *name, const CellResult *cell,
+                       bool judged) {
+    Arena *arena = expectation->arena;
+    const json_t *entry = expectation->entry;
+    const MetricResult *metric = selection_metric(entry, cell);
+    const char *metric_name = metric ? metric->record->name : json_text_at(entry, "metric");
+    const char *lack = selection_lack(arena, entry, cell);
+    const char *message = lack;
+    for (const Bound *bound = bounds; bound < bounds + COUNT_OF(bounds); bound++) {
+        double wanted = json_number_at(entry, bound->key);
+        if (!isnan(wanted)) {
+            CheckResult result =
+                lack || !metric ? CHECK_UNCHECKED : judge_bound(arena, bound, wanted, metric, &message);
+            add_check(expectation, name,
+                      arena_printf(arena, "%s at %s %s%s", metric_name, bound->is_minimum ? "least" : "most",
+                                   spell(arena, bound, metric, wanted),
+                                   bound->is_share ? " of the limit" : ""),
+                      result, message);
+        }
+    }
+    const json_t *verdicts = json_object_get(entry, "verdict");
+    if (verdicts && judged) {
+        const char **wanted = ARENA_NEW(arena, const char *, json_array_size(verdicts) + 1);
+        for (size_t i = 0; i < json_array_size(verdicts); i++) {
+            wanted[i] = json_string_value(json_array_get(verdicts, i));
+        }
+        CheckResult result = lack || !metric ? CHECK_UNCHECKED
+                                             : judge_verdict(arena, wanted, cell, &metric->outcome, &message);
+        add_check(expectation, name,
+                  arena_printf(arena, "%s is %s", metric_name, text_join(arena, wanted, " or ")), result,
+                  message);
+    }
+}
+
+static bool sets_against(const ComparisonResult *comparison, const CellResult *baseline) {
+    bool found = false;
+    for (size_t i = 0; !found && i < comparison->record->cell_count; i++) {
+        found = comparison->cells[i].baseline == baseline;
+    }
+    return found;
+}
+
+static void check_entry(const Expectation *expectation, const ExperimentResult *experiment, bool is_shard) {
+    const json_t *entry = expectation->entry;
+    const ExperimentRecord *record = experiment->record;
+    json_t *where = json_object_get(entry, "where");
+    bool names_level = record->variable && json_object_get(where, record->variable);
+    size_t count_before = expectation->checks->count;
+    for (size_t c = 0; c < record->comparison_count; c++) {
+        const ComparisonResult *comparison = &experiment->comparisons[c];
+        for (size_t i = 0; i < comparison->record->cell_count; i++) {
+            const CellResult *cell = &comparison->cells[i];
+            const char *level = cell->record->level;
+            if (selection_has(entry, record, comparison->record, level)) {
+                check_cell(expectation,
+                           selection_cell_name(expectation->arena, record, comparison->record, level), cell,
+                           names_level || cell->baseline || !sets_against(comparison, cell));
+            }
+        }
+    }
+    if (expectation->checks->count == count_before) {
+        const char *cause = json_object_get(entry, "left_out") ? "--set took these cells out"
+                            : is_shard                         ? "this shard has no such cell"
+                                                               : NULL;
+        add_check(expectation, wording_settings(expectation->arena, where), "expectation",
+                  cause ? CHECK_LEFT_OUT : CHECK_UNCHECKED, cause ? cause : "this run has no such cell");
+    }
+}
+
+Checks expectations_check(Arena *arena, const RunRecord *run) {
+    Checks checks = {0};
+    for (size_t s = 0; s < run->scenario_count; s++) {
+        const ScenarioRecord *scenario = &run->scenarios[s];
+        requirements_check(arena, run->machine, scenario, &checks);
+        for (size_t e = 0; e < scenario->experiment_count; e++) {
+            const ExperimentRecord *experiment = &scenario->experiments[e];
+            const json_t *entries = json_object_get(experiment->claims, "expect");
+            ExperimentResult result = entries ? analyse_experiment(arena, experiment) : (ExperimentResult){0};
+            for (size_t i = 0; entries && i < json_array_size(entries); i++) {
+                Expectation expectation = {arena,
+                                           &checks,
+                                           {.scenario = scenario->name, .experiment = experiment->name},
+                                           json_array_get(entries, i)};
+                check_entry(&expectation, &result, json_object_get(run->batch, "shard"));
+            }
+        }
+    }
+    return checks;
+}
+
+const char *expectations_failure(Arena *arena, const Checks *checks) {
+    size_t unmet = 0;
+    for (size_t i = 0; i < checks->count; i++) {
+        unmet += check_is_unmet(&checks->items[i]);
+    }
+    return unmet ? arena_printf(arena, "%zu of %zu check%s %s not met.", unmet, checks->count,
+                                text_plural(checks->count), unmet == 1 ? "is" : "are")
+                 : NULL;
+}
+
+void expectations_compose(Document *document, const RunRecord *run) {
+    Arena *arena = document->arena;
+    Checks checks = expectations_check(arena, run);
+    if (checks.count == 0) {
+        return;
+    }
+    document_add(document, BLOCK_SECTION, "Expectations");
+    document_add_table(document, "lllll");
+    DOCUMENT_ROW(document, "result", run->scenario_count > 1 ? "scenario" : NULL, "experiment", "check",
+                 "found");
+    size_t passed = 0;
+    for (const Check *check = checks.items; check < checks.items + checks.count; check++) {
+        DOCUMENT_ROW(document, check_result_names[check->result],
+                     run->scenario_count > 1 ? check->scenario : NULL, check->experiment, check->name,
+                     check->message);
+        passed += check->result == CHECK_PASSED;
+    }
+    const char *failure = expectations_failure(arena, &checks);
+    document_add(document, failure ? BLOCK_ALARM : BLOCK_ANSWER,
+                 failure ? failure
+                         : arena_printf(arena, "%zu of %zu check%s passed%s.", passed, checks.count,
+                                        text_plural(checks.count),
+                                        passed < checks.count ? "; the rest were left out" : ""));
+}

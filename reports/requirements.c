@@ -1,0 +1,167 @@
+#include "reports/requirements.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct Requirement Requirement;
+
+/* A requirement against the host or one GPU. */
+typedef struct {
+    Arena *arena;
+    const Requirement *requirement;
+    const json_t *wanted;
+    const ScenarioRecord *scenario;
+    const json_t *facts;
+    int gpu;
+    const char *found;
+} Trial;
+
+struct Requirement {
+    const char *key;
+    const char *fact;
+    CheckResult (*judge)(Trial *trial);
+    bool each_gpu;
+    bool is_size;
+};
+
+static const char *spell(Arena *arena, const Requirement *requirement, const json_t *value) {
+    if (json_is_object(value)) {
+        return arena_printf(arena, "PCIe %.0f x%.0f", json_number_at(value, "generation"),
+                            json_number_at(value, "width"));
+    }
+    return requirement->is_size ? units_format(arena, json_number_value(value), "B")
+                                : json_display(arena, value);
+}
+
+static CheckResult judge_amount(Trial *trial) {
+    json_t *fact = json_object_get(trial->facts, trial->requirement->fact);
+    if (json_is_array(fact)) {
+        fact = arena_json(trial->arena, json_integer((json_int_t)json_array_size(fact)));
+    }
+    if (!json_is_number(fact)) {
+        return CHECK_UNCHECKED;
+    }
+    trial->found = spell(trial->arena, trial->requirement, fact);
+    return json_number_value(fact) >= json_number_value(trial->wanted) ? CHECK_PASSED : CHECK_FAILED;
+}
+
+static CheckResult judge_name(Trial *trial) {
+    const char *name = json_text_at(trial->facts, "name");
+    if (!name) {
+        return CHECK_UNCHECKED;
+    }
+    trial->found = name;
+    return strcasestr(name, json_display(trial->arena, trial->wanted)) ? CHECK_PASSED : CHECK_FAILED;
+}
+
+/* NAN where unknown, which fmin and fmax pass over. */
+typedef struct {
+    double generation;
+    double width;
+} Link;
+
+static void read_link_of_cell(const CellRecord *cell, size_t round_count, Link *best) {
+    for (size_t r = 0; cell->conditions && r < round_count; r++) {
+        json_t *conditions = cell->conditions[r] ? json_loads(cell->conditions[r], 0, NULL) : NULL;
+        best->generation = fmax(best->generation, json_number_at(conditions, "link_generation"));
+        best->width = fmax(best->width, json_number_at(conditions, "link_width"));
+        json_decref(conditions);
+    }
+}
+
+/* The best reading counts, because a cell that leaves the link idle may find it slowed down. */
+static Link link_under_load(const ScenarioRecord *scenario, int gpu) {
+    Link best = {(double)NAN, (double)NAN};
+    for (size_t e = 0; e < scenario->experiment_count; e++) {
+        const ExperimentRecord *experiment = &scenario->experiments[e];
+        for (size_t c = 0; c < experiment->comparison_count; c++) {
+            for (size_t i = 0; i < experiment->comparisons[c].cell_count; i++) {
+                const CellRecord *cell = &experiment->comparisons[c].cells[i];
+                read_link_of_cell(cell, cell->gpu == gpu ? experiment->round_count : 0, &best);
+            }
+        }
+    }
+    return best;
+}
+
+/* An idle link drops its generation, so of the survey's state only the width counts. */
+static CheckResult judge_link(Trial *trial) {
+    const json_t *hops = json_object_get(trial->facts, "hops");
+    const char *kind = json_text_at(trial->facts, "link_kind");
+    if (text_equal(kind, "coherent") || text_equal(kind, "integrated")) {
+        trial->found = "no PCIe link to the host";
+        return CHECK_FAILED;
+    }
+    Link loaded = link_under_load(trial->scenario, trial->gpu);
+    Link link = loaded;
+    for (size_t i = 0; i < json_array_size(hops); i++) {
+        const json_t *hop = json_array_get(hops, i);
+        link.generation = fmin(link.generation, json_number_at(hop, "max_generation"));
+        link.width = fmin(link.width, json_number_at(hop, "max_width"));
+        link.width =
+            i > 0 || isnan(loaded.width) ? fmin(link.width, json_number_at(hop, "width")) : link.width;
+    }
+    if (isnan(link.generation) || isnan(link.width)) {
+        return CHECK_UNCHECKED;
+    }
+    trial->found = arena_printf(trial->arena, "PCIe %.0f x%.0f%s", link.generation, link.width,
+                                isnan(loaded.generation) ? ", not read under load" : " under load");
+    return link.generation >= json_number_at(trial->wanted, "generation") &&
+                   link.width >= json_number_at(trial->wanted, "width")
+               ? CHECK_PASSED
+               : CHECK_FAILED;
+}
+
+static const Requirement requirements[] = {
+    {"gpus", "gpus", .judge = judge_amount},
+    {"gpu", .judge = judge_name, .each_gpu = true},
+    {"gpu_memory", "memory_bytes", judge_amount, .each_gpu = true, .is_size = true},
+    {"link", .judge = judge_link, .each_gpu = true},
+    {"memory", "memory_bytes", judge_amount, .is_size = true},
+    {"cores", "cores", .judge = judge_amount},
+    {"numa_nodes", "numa_nodes", .judge = judge_amount},
+};
+
+static void add_checks(Trial trial, const json_t *machine, Checks *checks) {
+    Arena *arena = trial.arena;
+    const Requirement *requirement = trial.requirement;
+    const json_t *gpus = json_object_get(machine, "gpus");
+    Check check = {.scenario = trial.scenario->name,
+                   .name = arena_printf(arena, "require %s: %s", requirement->key,
+                                        spell(arena, requirement, trial.wanted)),
+                   .result = CHECK_FAILED,
+                   .message = "there is no GPU"};
+    size_t count = requirement->each_gpu ? json_array_size(gpus) : 1;
+    if (count == 0) {
+        *ARENA_PUSH(arena, checks->items, checks->count) = check;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Check *own = ARENA_PUSH(arena, checks->items, checks->count);
+        trial.facts = requirement->each_gpu ? json_array_get(gpus, i) : machine;
+        trial.gpu = (int)i;
+        trial.found = "unknown";
+        *own = check;
+        own->name = requirement->each_gpu ? arena_printf(arena, "%s (GPU %zu)", check.name, i) : check.name;
+        own->result = requirement->judge(&trial);
+        own->message = trial.found;
+    }
+}
+
+void requirements_check(Arena *arena, const json_t *machine, const ScenarioRecord *scenario, Checks *checks) {
+    for (size_t i = 0; i < COUNT_OF(requirements); i++) {
+        json_t *seen = arena_json(arena, json_object());
+        for (size_t e = 0; e < scenario->experiment_count; e++) {
+            const json_t *wanted = json_object_get(
+                json_object_get(scenario->experiments[e].claims, "require"), requirements[i].key);
+            const char *text = wanted ? json_display(arena, wanted) : NULL;
+            if (text && !json_object_get(seen, text)) {
+                json_object_set_new(seen, text, json_null());
+                add_checks((Trial){arena, &requirements[i], wanted, .scenario = scenario}, machine, checks);
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+/* Holds a machine to a scenario's `require`. */
+#pragma once
+
+#include "reports/expectations.h"
+
+/* Appends a check for each different requirement of the scenario's experiments. Their cells supply the
+ * link's state under load; without any, as in a plan, the survey stands in. */
+void requirements_check(Arena *arena, const json_t *machine, const ScenarioRecord *scenario, Checks *checks);

@@ -1,7 +1,6 @@
 #include "kernels/gpu/buffer.h"
 
 #include "base/text.h"
-#include "kernels/worker/pages.h"
 
 /* In the order of MemoryKind. */
 static const char *const kind_names[] = {"device",     "pageable", "pinned", "write_combined",
@@ -25,8 +24,16 @@ static bool is_tended_by_cpu(MemoryKind kind) {
 static bool require(Measurement *measurement, enum cudaDeviceAttr attribute, const char *ability,
                     Error *error) {
     int supported = 0;
-    return CUDA(cudaDeviceGetAttribute(&supported, attribute, 0), error) &&
+    return CUDA(cudaDeviceGetAttribute(&supported, attribute, measurement->gpu->index), error) &&
            (supported || SKIP(measurement, error, "this GPU or its driver cannot %s", ability));
+}
+
+static bool check_host_room(const Measurement *measurement, size_t bytes, Error *error) {
+    if (host_check_memory(measurement->host, bytes, error)) {
+        return true;
+    }
+    pool_empty(&measurement->gpu->host_pool);
+    return host_check_memory(measurement->host, bytes, error);
 }
 
 bool buffers_check_room(Measurement *measurement, MemoryKind host_kind, size_t host_bytes,
@@ -40,52 +47,20 @@ bool buffers_check_room(Measurement *measurement, MemoryKind host_kind, size_t h
         return false;
     }
     bool on_device = host_kind == MEMORY_DEVICE || host_kind == MEMORY_MANAGED;
-    return gpu_check_memory(device_bytes + (on_device ? host_bytes : 0), error) &&
-           (host_kind == MEMORY_DEVICE || host_check_memory(measurement->host, host_bytes, error));
-}
-
-static bool allocate_pinned(Buffer *buffer, unsigned flags, Error *error) {
-    return CUDA(cudaHostAlloc(&buffer->address, buffer->bytes, cudaHostAllocMapped | flags), error) &&
-           CUDA(cudaHostGetDevicePointer(&buffer->kernel_address, buffer->address, 0), error);
-}
-
-static bool allocate_registered(Buffer *buffer, Error *error) {
-    void *pages = pages_map(buffer->bytes, PAGES_HUGE, error);
-    if (!pages || !CUDA(cudaHostRegister(pages, buffer->bytes, cudaHostRegisterMapped), error)) {
-        pages_unmap(pages, buffer->bytes);
-        return false;
-    }
-    buffer->address = pages;
-    return CUDA(cudaHostGetDevicePointer(&buffer->kernel_address, pages, 0), error);
-}
-
-static bool allocate(Buffer *buffer, Error *error) {
-    bool ok = false;
-    switch (buffer->kind) {
-    case MEMORY_PAGEABLE:
-        buffer->address = pages_map(buffer->bytes, PAGES_ORDINARY, error);
-        return buffer->address != NULL;
-    case MEMORY_PINNED:
-        return allocate_pinned(buffer, 0, error);
-    case MEMORY_WRITE_COMBINED:
-        return allocate_pinned(buffer, cudaHostAllocWriteCombined, error);
-    case MEMORY_REGISTERED:
-        return allocate_registered(buffer, error);
-    case MEMORY_MANAGED:
-        ok = CUDA(cudaMallocManaged(&buffer->address, buffer->bytes, cudaMemAttachGlobal), error);
-        break;
-    case MEMORY_DEVICE:
-        ok = CUDA(cudaMalloc(&buffer->address, buffer->bytes), error);
-        break;
-    }
-    buffer->kernel_address = buffer->address;
-    return ok;
+    return gpu_make_room(measurement->gpu, device_bytes + (on_device ? host_bytes : 0), error) &&
+           (host_kind == MEMORY_DEVICE || check_host_room(measurement, host_bytes, error));
 }
 
 bool buffer_create(Buffer *buffer, Measurement *measurement, MemoryKind kind, size_t bytes, Pattern pattern,
                    Error *error) {
     *buffer = (Buffer){.kind = kind, .bytes = bytes};
-    if (!allocate(buffer, error)) {
+    Gpu *gpu = measurement->gpu;
+    Pool *pool = kind == MEMORY_DEVICE || kind == MEMORY_MANAGED ? &gpu->device_pool : &gpu->host_pool;
+    if (pool_reuse(pool, buffer)) {
+        json_int_t earlier = json_integer_value(json_object_get(measurement->conditions, "reused_bytes"));
+        json_object_set_new(measurement->conditions, "reused_bytes",
+                            json_integer(earlier + (json_int_t)bytes));
+    } else if (!pool_allocate(pool, buffer, error)) {
         return false;
     }
     if (is_tended_by_cpu(kind)) {
@@ -100,25 +75,8 @@ bool buffer_create(Buffer *buffer, Measurement *measurement, MemoryKind kind, si
 }
 
 void buffer_destroy(Buffer *buffer) {
-    if (!buffer->address) {
-        return;
-    }
-    switch (buffer->kind) {
-    case MEMORY_REGISTERED:
-        cudaHostUnregister(buffer->address);
-        pages_unmap(buffer->address, buffer->bytes);
-        break;
-    case MEMORY_PAGEABLE:
-        pages_unmap(buffer->address, buffer->bytes);
-        break;
-    case MEMORY_PINNED:
-    case MEMORY_WRITE_COMBINED:
-        cudaFreeHost(buffer->address);
-        break;
-    case MEMORY_MANAGED:
-    case MEMORY_DEVICE:
-        cudaFree(buffer->address);
-        break;
+    if (buffer->pool) {
+        pool_return(buffer);
     }
     *buffer = (Buffer){0};
 }

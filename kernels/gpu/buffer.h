@@ -1,25 +1,10 @@
-/* Memory of every kind that CUDA knows, filled and verified wherever that is quickest. */
+/* Memory of every kind that CUDA knows, filled and verified wherever that is quickest.
+ * A destroyed buffer may serve a later cell of the process: see pool.h. */
 #pragma once
 
+#include "kernels/gpu/block.h"
 #include "kernels/gpu/context.h"
 #include "kernels/worker/workload.h"
-
-typedef enum {
-    MEMORY_DEVICE,
-    MEMORY_PAGEABLE,
-    MEMORY_PINNED,
-    MEMORY_WRITE_COMBINED,
-    MEMORY_REGISTERED,
-    MEMORY_MANAGED,
-} MemoryKind;
-
-/* Starts as {0}. */
-typedef struct {
-    MemoryKind kind;
-    size_t bytes;
-    void *address;        /* for the host and for cudaMemcpy */
-    void *kernel_address; /* NULL for pageable memory */
-} Buffer;
 
 /* `name` is a choice of the `memory` parameter. */
 MemoryKind memory_kind_named(const char *name);
@@ -32,8 +17,9 @@ bool memory_kind_may_block(MemoryKind kind);
 bool buffers_check_room(Measurement *measurement, MemoryKind host_kind, size_t host_bytes,
                         size_t device_bytes, Error *error);
 
-/* Allocates and fills a buffer, and records where a host buffer's pages lie. The filling may still
- * run on the default stream. Destroy the buffer after a failure too. */
+/* Allocates and fills a buffer on the measurement's GPU, which is the current one, and records where
+ * a host buffer's pages lie. The filling may still run on the default stream. Destroy the buffer after a
+ * failure too. */
 bool buffer_create(Buffer *buffer, Measurement *measurement, MemoryKind kind, size_t bytes, Pattern pattern,
                    Error *error);
 void buffer_destroy(Buffer *buffer);

@@ -5,18 +5,44 @@
 
 #include <stdlib.h>
 
-Gpu *gpu_open(const json_t *facts, Error *error) {
+/* Pinned memory is lost to the rest of the host, and a GPU may have other users too. */
+static const size_t most_host_pool_bytes = (size_t)4 << 30;
+enum { DEVICE_POOL_DIVISOR = 4 };
+
+static Gpu *open_index(int index, Error *error) {
     Gpu *gpu = calloc(1, sizeof *gpu);
     if (!gpu) {
         error_set(error, "out of memory");
         return NULL;
     }
-    if (!CUDA(cudaSetDevice(0), error) ||
-        !CUDA(cudaDeviceGetAttribute(&gpu->multiprocessors, cudaDevAttrMultiProcessorCount, 0), error) ||
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    if (!CUDA(cudaSetDevice(index), error) || !CUDA(cudaMemGetInfo(&free_bytes, &total_bytes), error) ||
+        !CUDA(cudaDeviceGetAttribute(&gpu->multiprocessors, cudaDevAttrMultiProcessorCount, index), error) ||
         !CUDA(cudaHostAlloc((void **)&gpu->gate, sizeof *gpu->gate, cudaHostAllocMapped), error) ||
         !CUDA(cudaHostGetDevicePointer((void **)&gpu->gate_on_device, gpu->gate, 0), error) ||
         !CUDA(cudaMalloc((void **)&gpu->tally, sizeof *gpu->tally), error)) {
         gpu_close(gpu);
+        return NULL;
+    }
+    gpu->index = index;
+    gpu->device_pool.most_bytes = free_bytes / DEVICE_POOL_DIVISOR;
+    gpu->host_pool.most_bytes = most_host_pool_bytes;
+    return gpu;
+}
+
+Gpu *gpu_select(Gpu *first, int index, Error *error) {
+    Gpu *gpu = first;
+    while (gpu && gpu->index < index) {
+        gpu->next = gpu->next ? gpu->next : open_index(gpu->index + 1, error);
+        gpu = gpu->next;
+    }
+    return gpu && CUDA(cudaSetDevice(index), error) ? gpu : NULL;
+}
+
+Gpu *gpu_open(const json_t *facts, Error *error) {
+    Gpu *gpu = open_index(0, error);
+    if (!gpu) {
         return NULL;
     }
     gpu->is_mig = json_is_true(json_object_get(facts, "mig"));
@@ -29,6 +55,9 @@ void gpu_close(Gpu *gpu) {
     if (!gpu) {
         return;
     }
+    gpu_close(gpu->next);
+    pool_close(&gpu->device_pool);
+    pool_close(&gpu->host_pool);
     if (gpu->tally) {
         cudaFree(gpu->tally);
     }
@@ -59,6 +88,13 @@ bool gpu_check_memory(size_t bytes, Error *error) {
              units_format(&arena, (double)total_bytes, "B"));
     arena_clear(&arena);
     return fits;
+}
+
+bool gpu_make_room(Gpu *gpu, size_t bytes, Error *error) {
+    if (gpu->device_pool.count > 0 && !gpu_check_memory(bytes, error)) {
+        pool_empty(&gpu->device_pool);
+    }
+    return gpu_check_memory(bytes, error);
 }
 
 bool gpu_clear_tally(Gpu *gpu, Error *error) {

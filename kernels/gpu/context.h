@@ -4,9 +4,11 @@
 #include "kernels/gpu/check.h"
 #include "kernels/gpu/launchers.h"
 #include "kernels/gpu/nvml.h"
+#include "kernels/gpu/pool.h"
 #include "kernels/worker/device.h"
 
 struct Gpu {
+    int index; /* among those that this process sees */
     int multiprocessors;
     bool is_mig;
     Gate *gate;           /* for timer.h */
@@ -14,9 +16,19 @@ struct Gpu {
     Tally *tally;         /* device memory, for verifying kernels */
     Nvml *nvml;           /* NULL without NVML */
     NvmlDevice nvml_device;
+    Pool device_pool;
+    Pool host_pool;
+    Gpu *next; /* the one with the next index, once it has been selected */
 };
 
-/* Fails if the GPU has not that much memory free. */
+/* Makes the GPU with that index the current one, and returns it, or NULL. Only a cell with several GPUs
+ * has others than `first`, and it selects that again before each of its steps returns. */
+Gpu *gpu_select(Gpu *first, int index, Error *error);
+
+/* Fails unless the current GPU has that much memory free, if need be after emptying its pool. */
+bool gpu_make_room(Gpu *gpu, size_t bytes, Error *error);
+
+/* The same without touching the pool, whose blocks then count as used. */
 bool gpu_check_memory(size_t bytes, Error *error);
 
 /* These stand before and after a kernel on the default stream that adds to gpu->tally. */

@@ -51,6 +51,8 @@ static void *run_member(void *argument) {
     int failure = host_bind_thread(start->team->host, member->cpu);
     if (failure) {
         start->failure = failure;
+    } else if (start->team->prepare) {
+        start->team->prepare(start->state, member->index);
     }
     /* Threads that slept here would wake tens of microseconds apart. */
     start->arrived++;

@@ -3,13 +3,14 @@
 
 #include "kernels/worker/workload.h"
 
+typedef void TeamTask(void *state, size_t member);
+
 typedef struct {
     const Host *host;
     size_t size;
     struct TeamMember *members;
+    TeamTask *prepare; /* optional; each new thread runs it before the common start, untimed */
 } Team;
-
-typedef void TeamTask(void *state, size_t member);
 
 /* Chooses the CPUs, and records them. A `size` of 0 means one thread for each core of the affinity.
  * Skips the cell if the affinity has too few CPUs. The team lives in the measurement's arena. */

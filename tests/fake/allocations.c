@@ -10,6 +10,7 @@ typedef struct {
     size_t bytes;
     Kind kind;
     bool on_device;
+    int device;
 } Allocation;
 
 static Allocation allocations[MAX_ALLOCATIONS];
@@ -29,7 +30,7 @@ static Allocation *find(const void *address, size_t bytes) {
 static cudaError_t add(Kind kind, void *address, size_t bytes) {
     for (Allocation *slot = allocations; address && slot < allocations + MAX_ALLOCATIONS; slot++) {
         if (!slot->address) {
-            *slot = (Allocation){address, bytes, kind, kind == DEVICE};
+            *slot = (Allocation){address, bytes, kind, kind == DEVICE, fake_current_device()};
             return cudaSuccess;
         }
     }
@@ -98,13 +99,18 @@ cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
     FAKE_CALL()
     *free = *total = (size_t)1 << 30;
     for (size_t i = 0; i < MAX_ALLOCATIONS; i++) {
-        *free -= allocations[i].kind == DEVICE ? allocations[i].bytes : 0;
+        *free -= allocations[i].kind == DEVICE && allocations[i].device == fake_current_device()
+                     ? allocations[i].bytes
+                     : 0;
     }
     return cudaSuccess;
 }
 
 void fake_require_reachable(const void *address, size_t bytes) {
-    fake_require(find(address, bytes)->kind != PAGEABLE, "the GPU touches pageable memory");
+    const Allocation *allocation = find(address, bytes);
+    fake_require(allocation->kind != PAGEABLE, "the GPU touches pageable memory");
+    fake_require(allocation->kind != DEVICE || fake_reaches_device(allocation->device),
+                 "the GPU touches another's memory without peer access");
 }
 
 void fake_corrupt(void *output, size_t bytes) {
@@ -116,10 +122,13 @@ static double seconds_for_byte(const Allocation *to, const Allocation *from) {
         return 1 / FAKE_PAGEABLE_RATE;
     }
     if (!from->on_device) {
-        return 1 / FAKE_INWARD_RATE;
+        return 1 / FAKE_INWARD_RATE / fake_link_share();
     }
     if (!to->on_device) {
-        return to->kind == MANAGED ? 1 / FAKE_INWARD_RATE : 1 / FAKE_OUTWARD_RATE;
+        return 1 / (to->kind == MANAGED ? FAKE_INWARD_RATE : FAKE_OUTWARD_RATE) / fake_link_share();
+    }
+    if (to->device != from->device) {
+        return 1 / (fake_reaches_device(to->device) ? FAKE_PEER_RATE : FAKE_THROUGH_HOST_RATE);
     }
     return 2 / FAKE_MEMORY_RATE;
 }
@@ -144,6 +153,15 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
     fake_require(kind == cudaMemcpyDefault ||
                      (find(dst, count)->on_device == to_device && find(src, count)->on_device == from_device),
                  "a copy's direction does not fit its buffers");
+    fake_copy(dst, src, count, stream);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice, size_t count,
+                                cudaStream_t stream) {
+    FAKE_CALL()
+    fake_require(find(dst, count)->device == dstDevice && find(src, count)->device == srcDevice,
+                 "a copy's devices do not fit its buffers");
     fake_copy(dst, src, count, stream);
     return cudaSuccess;
 }

@@ -1,12 +1,23 @@
 /* Errors and devices of the fake CUDA. */
 #include "tests/fake/fake.h"
 
+#include <pthread.h>
 #include <stdio.h>
 
-enum { MAX_GPUS = 15 };
-
 static int calls;
-static cudaError_t last_error;
+static _Thread_local cudaError_t last_error;
+static _Thread_local int current_device;
+static bool peer_enabled[FAKE_MAX_GPUS][FAKE_MAX_GPUS];
+static pthread_mutex_t turns = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+int fake_take_turn(void) {
+    return pthread_mutex_lock(&turns);
+}
+
+void fake_end_turn(const int *turn) {
+    (void)turn;
+    pthread_mutex_unlock(&turns);
+}
 
 bool fake_call_fails(void) {
     bool fails = ++calls == fake_setting("FAKE_FAIL_CUDA", 0);
@@ -49,10 +60,10 @@ static int gpu_named(const char *name, size_t length) {
 }
 
 /* As in CUDA, the list ends at the first entry that names no GPU. */
-static int list_visible(int gpus[MAX_GPUS]) {
+static int list_visible(int gpus[FAKE_MAX_GPUS]) {
     const char *list = getenv("CUDA_VISIBLE_DEVICES");
     int count = 0;
-    for (; count < MAX_GPUS && count < fake_setting("FAKE_GPUS", 1); count++) {
+    for (; count < FAKE_MAX_GPUS && count < fake_setting("FAKE_GPUS", 1); count++) {
         size_t length = list ? strcspn(list, ",") : 0;
         gpus[count] = list ? gpu_named(list, length) : count;
         if (gpus[count] < 0) {
@@ -65,7 +76,7 @@ static int list_visible(int gpus[MAX_GPUS]) {
 
 /* -1 if there is no such device. */
 static int gpu_of(int device) {
-    int gpus[MAX_GPUS];
+    int gpus[FAKE_MAX_GPUS];
     return device >= 0 && device < list_visible(gpus) ? gpus[device] : -1;
 }
 
@@ -80,14 +91,51 @@ cudaError_t cudaGetDeviceCount(int *count) {
     if (fake_setting("FAKE_DRIVER", CUDART_VERSION) / 1000 < CUDART_VERSION / 1000) {
         return cudaErrorInsufficientDriver;
     }
-    int gpus[MAX_GPUS];
+    int gpus[FAKE_MAX_GPUS];
     *count = list_visible(gpus);
     return *count > 0 ? cudaSuccess : cudaErrorNoDevice;
 }
 
 cudaError_t cudaSetDevice(int device) {
     FAKE_CALL()
+    current_device = device;
     return gpu_of(device) < 0 ? cudaErrorInvalidDevice : cudaSuccess;
+}
+
+int fake_current_device(void) {
+    return current_device;
+}
+
+bool fake_reaches_device(int device) {
+    return device == current_device || peer_enabled[current_device][device];
+}
+
+double fake_link_share(void) {
+    return gpu_of(current_device) == fake_setting("FAKE_SLOW_GPU", -2) ? 0.5 : 1;
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice) {
+    FAKE_CALL()
+    *canAccessPeer = device != peerDevice && fake_setting("FAKE_PEERS", 1);
+    return gpu_of(device) < 0 || gpu_of(peerDevice) < 0 ? cudaErrorInvalidDevice : cudaSuccess;
+}
+
+static cudaError_t switch_peer(int peer, bool enabled) {
+    FAKE_CALL()
+    fake_require(fake_setting("FAKE_PEERS", 1) && peer != current_device && gpu_of(peer) >= 0 &&
+                     peer_enabled[current_device][peer] != enabled,
+                 "peer access is impossible, or already as asked");
+    peer_enabled[current_device][peer] = enabled;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags) {
+    (void)flags;
+    return switch_peer(peerDevice, true);
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
+    return switch_peer(peerDevice, false);
 }
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {

@@ -14,12 +14,32 @@
 #define FAKE_PAGEABLE_RATE 10e9
 #define FAKE_MEMORY_RATE 2000e9
 
-/* Starts every call and launcher, and returns from it if it is the one to fail. */
+#define FAKE_PEER_RATE 300e9
+#define FAKE_THROUGH_HOST_RATE 20e9
+
+/* In seconds. */
+#define FAKE_LAUNCH_TIME 3e-6
+#define FAKE_HOST_LOAD_TIME 1e-6
+
+enum { FAKE_MAX_GPUS = 15 };
+
+/* Starts every call and launcher, and returns from it if it is the one to fail. Calls from several
+ * threads take turns. */
 #define FAKE_CALL()                                                                                          \
+    __attribute__((cleanup(fake_end_turn), unused)) int turn_ = fake_take_turn();                            \
     if (fake_call_fails()) {                                                                                 \
         return cudaErrorUnknown;                                                                             \
     }
 bool fake_call_fails(void);
+int fake_take_turn(void);
+void fake_end_turn(const int *turn);
+
+/* The calling thread's device, and whether it may touch the memory of `device`. */
+int fake_current_device(void);
+bool fake_reaches_device(int device);
+
+/* The share of the rates above that the current device's link reaches. */
+double fake_link_share(void);
 
 void fake_require(bool condition, const char *violation);
 

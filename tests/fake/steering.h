@@ -2,6 +2,8 @@
  *
  *   FAKE_GPUS=N             GPUs, 1 by default. GPU i is at PCI bus 0x10 * (i + 1), and its UUID ends in i.
  *                           CUDA_VISIBLE_DEVICES selects among them by index or UUID
+ *   FAKE_PEERS=0            no GPU can access another
+ *   FAKE_SLOW_GPU=N         that GPU's link runs at half the rate
  *   FAKE_DRIVER=12040       the CUDA version of the driver; 0 for no driver
  *   FAKE_CHIP=KIND          mig, integrated or coherent
  *   FAKE_FAIL_CUDA=N        the Nth CUDA call or launch of each process fails

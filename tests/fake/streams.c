@@ -7,10 +7,12 @@ enum { QUEUE_ENTRIES = 1024 };
 
 struct CUstream_st {
     double time_s;
+    int device;
 };
 
 struct CUevent_st {
     double time_s;
+    int device;
 };
 
 static double host_time_s; /* up to which the host has waited */
@@ -26,6 +28,7 @@ bool fake_gate_is_shut(void) {
 void fake_spend(cudaStream_t stream, double seconds) {
     fake_require(!fake_gate_is_shut() || ++gated_entries < QUEUE_ENTRIES,
                  "the queue behind the gate is full");
+    fake_require(!stream || stream->device == fake_current_device(), "work goes to another GPU's stream");
     stream = stream ? stream : &default_stream;
     stream->time_s = fmax(stream->time_s, host_time_s) + seconds;
     latest_time_s = fmax(latest_time_s, stream->time_s);
@@ -59,6 +62,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
     (void)flags;
     FAKE_CALL()
     *pStream = calloc(1, sizeof **pStream);
+    (*pStream)->device = fake_current_device();
     return cudaSuccess;
 }
 
@@ -71,6 +75,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     (void)flags;
     FAKE_CALL()
+    stream = stream ? stream : &default_stream;
     stream->time_s = fmax(stream->time_s, event->time_s);
     return cudaSuccess;
 }
@@ -86,6 +91,7 @@ cudaError_t cudaDeviceSynchronize(void) {
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
     FAKE_CALL()
     *event = calloc(1, sizeof **event);
+    (*event)->device = fake_current_device();
     return cudaSuccess;
 }
 
@@ -97,6 +103,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     FAKE_CALL()
+    fake_require(event->device == fake_current_device(), "an event is recorded on another GPU");
     fake_spend(stream, 0);
     event->time_s = (stream ? stream : &default_stream)->time_s;
     return cudaSuccess;
@@ -108,6 +115,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) {
     FAKE_CALL()
+    fake_require(start->device == end->device, "the clocks of two GPUs are compared");
     *ms = (float)((end->time_s - start->time_s) * 1000);
     return end->time_s <= host_time_s ? cudaSuccess : cudaErrorNotReady;
 }

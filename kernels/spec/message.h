@@ -3,7 +3,8 @@
  * `gpuexp-worker survey` writes a Survey to MESSAGE_FD and ends. `gpuexp-worker serve` reads a Job
  * from that socket, answers with an Outcome, and repeats until the socket closes or an outcome is
  * not ok. The runner starts it in the scenario's folder, with the cell's environment and with
- * CUDA_VISIBLE_DEVICES naming the cell's GPU, which is therefore device 0 (empty for `device: cpu`).
+ * CUDA_VISIBLE_DEVICES naming the cell's GPU, which is therefore device 0 (empty for `device: cpu`),
+ * and then any further GPUs of the cell.
  * All jobs of one process have the same binding. The runner enforces the timeout, and ends the
  * worker's whole process group. */
 #pragma once

@@ -13,9 +13,10 @@ typedef enum {
     PARAMETER_CHOICE,
     PARAMETER_FLAG,
     PARAMETER_TEXT,
-    PARAMETER_DEVICE,
+    PARAMETER_DEVICE, /* in a spec: a second GPU beside `device`, or `next` */
     PARAMETER_AFFINITY,
     PARAMETER_NUMA,
+    PARAMETER_DEVICES, /* indices of GPUs such as "0,2-3", or `all`; they take the place of `device` */
 } ParameterType;
 
 /* A key under `set`, `vary` and `for_each`. */
@@ -68,6 +69,7 @@ typedef struct {
 typedef struct {
     const json_t *host;
     const json_t *gpu;
+    const json_t *gpus; /* an array of all that the cell uses, `gpu` first */
 } Hardware;
 
 typedef struct {

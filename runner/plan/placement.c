@@ -20,19 +20,18 @@ static void skip(Resolver *resolver, const char *cause) {
     resolver->placement.skip = resolver->placement.skip ? resolver->placement.skip : cause;
 }
 
-static void resolve_device(Resolver *resolver, const Setting *device) {
+/* The position of the GPU that an index or a UUID names. -1 skips the cell. */
+static int find_gpu(Resolver *resolver, const Setting *device) {
     const Machine *machine = resolver->machine;
     size_t count = machine_gpu_count(machine);
-    if (!device || text_equal(device->text, "cpu")) {
-        return;
-    }
     size_t matches = 0;
+    int found = -1;
     for (int i = 0; i < (int)count; i++) {
         const char *uuid = json_text_at(machine_gpu(machine, i), "uuid");
         if (device->kind == VALUE_NUMBER
                 ? device->number == i
                 : uuid && strncasecmp(uuid, device->text, strlen(device->text)) == 0) {
-            resolver->placement.gpu = matches++ ? -1 : i;
+            found = matches++ ? -1 : i;
         }
     }
     if (count == 0) {
@@ -44,6 +43,69 @@ static void resolve_device(Resolver *resolver, const Setting *device) {
                  ? arena_printf(resolver->arena, "several GPUs have a UUID that starts with %s", device->text)
                  : arena_printf(resolver->arena, "there is no device %s: this job has %zu GPU%s",
                                 device->text, count, text_plural(count)));
+    }
+    return found;
+}
+
+static void add_gpu(Resolver *resolver, int gpu) {
+    Placement *placement = &resolver->placement;
+    if (gpu >= 0) {
+        placement->gpu = placement->gpu < 0 ? gpu : placement->gpu;
+        json_array_append(placement->gpus, machine_gpu(resolver->machine, gpu));
+    }
+}
+
+static void resolve_devices(Resolver *resolver, const char *list) {
+    int count = (int)machine_gpu_count(resolver->machine);
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
+    if (text_equal(list, "all")) {
+        hwloc_bitmap_set_range(set, 0, count > 0 ? count - 1 : 0);
+    } else {
+        hwloc_bitmap_list_sscanf(set, list);
+    }
+    for (int i = hwloc_bitmap_first(set); i >= 0 && !resolver->placement.skip;
+         i = hwloc_bitmap_next(set, i)) {
+        Setting device = value_of_number(resolver->arena, "device", VALUE_NUMBER, i);
+        add_gpu(resolver, find_gpu(resolver, &device));
+    }
+    hwloc_bitmap_free(set);
+}
+
+static void resolve_peer(Resolver *resolver, const Setting *peer) {
+    int own = resolver->placement.gpu;
+    int count = (int)machine_gpu_count(resolver->machine);
+    int gpu = text_equal(peer->text, "next") ? (own + 1) % count : find_gpu(resolver, peer);
+    if (gpu != own) {
+        add_gpu(resolver, gpu);
+    } else {
+        skip(resolver, count == 1 ? "there is no second GPU: this job has 1 GPU"
+                                  : arena_printf(resolver->arena, "%s %s is the cell's own GPU", peer->name,
+                                                 peer->text));
+    }
+}
+
+/* The value of the spec's parameter of that type, or NULL. */
+static const Setting *setting_of_type(const WorkloadSpec *spec, const Settings *settings,
+                                      ParameterType type) {
+    for (size_t i = 0; i < spec->parameter_count; i++) {
+        if (spec->parameters[i].type == type) {
+            return settings_find(settings, spec->parameters[i].name);
+        }
+    }
+    return NULL;
+}
+
+static void resolve_gpus(Resolver *resolver, const WorkloadSpec *spec, const Settings *settings) {
+    const Setting *device = settings_find(settings, "device");
+    const Setting *devices = setting_of_type(spec, settings, PARAMETER_DEVICES);
+    const Setting *peer = setting_of_type(spec, settings, PARAMETER_DEVICE);
+    if (devices) {
+        resolve_devices(resolver, devices->text);
+    } else if (device && !text_equal(device->text, "cpu")) {
+        add_gpu(resolver, find_gpu(resolver, device));
+    }
+    if (peer && resolver->placement.gpu >= 0) {
+        resolve_peer(resolver, peer);
     }
 }
 
@@ -196,13 +258,34 @@ static void require_worker(Resolver *resolver, const char *program) {
 }
 
 Hardware placement_hardware(const Machine *machine, const Placement *placement) {
-    return (Hardware){.host = machine->facts, .gpu = machine_gpu(machine, placement->gpu)};
+    return (Hardware){
+        .host = machine->facts, .gpu = machine_gpu(machine, placement->gpu), .gpus = placement->gpus};
+}
+
+const char *placement_key(Arena *arena, const WorkloadSpec *spec, const Settings *settings) {
+    const Setting *devices = setting_of_type(spec, settings, PARAMETER_DEVICES);
+    const Setting *peer = setting_of_type(spec, settings, PARAMETER_DEVICE);
+    return text_join(arena,
+                     (const char *[]){settings_text(settings, "device"), devices ? devices->text : "",
+                                      peer ? peer->text : "", settings_text(settings, "affinity"),
+                                      settings_text(settings, "numa"), spec->cpu_worker, NULL},
+                     " ");
+}
+
+const char *placement_list_gpus(Arena *arena, const Placement *placement, const char *fact,
+                                const char *separator) {
+    const char *list = NULL;
+    for (size_t i = 0; i < json_array_size(placement->gpus); i++) {
+        const json_t *value = json_object_get(json_array_get(placement->gpus, i), fact);
+        list = text_append(arena, list, separator, value ? json_display(arena, value) : "?");
+    }
+    return list ? list : "";
 }
 
 Placement placement_resolve(Arena *arena, const Machine *machine, const WorkloadSpec *spec,
                             const Settings *settings) {
-    Resolver resolver = {arena, machine, {.gpu = -1}};
-    resolve_device(&resolver, settings_find(settings, "device"));
+    Resolver resolver = {arena, machine, {.gpu = -1, .gpus = arena_json(arena, json_array())}};
+    resolve_gpus(&resolver, spec, settings);
     require_worker(&resolver, settings_is(settings, "device", "cpu") ? spec->cpu_worker : NULL);
     resolve_affinity(&resolver, settings_text(settings, "affinity"));
     resolve_numa(&resolver, settings_text(settings, "numa"));
@@ -238,6 +321,11 @@ json_t *placement_to_json(const Placement *placement) {
     static const char *const policies[] = {
         [NUMA_DEFAULT] = "default", [NUMA_BIND] = "bind", [NUMA_INTERLEAVE] = "interleave"};
     const Binding *binding = &placement->binding;
-    return json_pack("{ss* ss ss*}", "cpus", binding->cpus, "policy", policies[binding->policy], "nodes",
-                     binding->nodes);
+    size_t count = json_array_size(placement->gpus);
+    json_t *gpus = count > 1 ? json_array() : NULL;
+    for (size_t i = 0; gpus && i < count; i++) {
+        json_array_append(gpus, json_object_get(json_array_get(placement->gpus, i), "index"));
+    }
+    return json_pack("{ss* ss ss* so*}", "cpus", binding->cpus, "policy", policies[binding->policy], "nodes",
+                     binding->nodes, "gpus", gpus);
 }

@@ -1,4 +1,4 @@
-/* Turns a cell's device, affinity and numa into a GPU, CPUs and NUMA nodes of one machine. Does no I/O. */
+/* Turns a cell's device, affinity and numa into GPUs, CPUs and NUMA nodes of one machine. Does no I/O. */
 #pragma once
 
 #include "kernels/spec/message.h"
@@ -6,7 +6,8 @@
 #include "runner/machine/machine.h"
 
 typedef struct {
-    int gpu; /* its position among the machine's GPUs, or -1 */
+    int gpu;      /* its position among the machine's GPUs, or -1 */
+    json_t *gpus; /* an array with the facts of every GPU that the cell uses, `gpu` first */
     Binding binding;
     const char *skip; /* what the machine lacks for it, or NULL */
     const char *note; /* how `near` was taken, where that is not plain; or NULL */
@@ -14,6 +15,13 @@ typedef struct {
 
 Placement placement_resolve(Arena *arena, const Machine *machine, const WorkloadSpec *spec,
                             const Settings *settings);
+
+/* Equal for cells that have the same placement. */
+const char *placement_key(Arena *arena, const WorkloadSpec *spec, const Settings *settings);
+
+/* That fact of each of the placement's GPUs, joined; "" without a GPU. */
+const char *placement_list_gpus(Arena *arena, const Placement *placement, const char *fact,
+                                const char *separator);
 
 /* What the limits of a cell with this placement depend on. */
 Hardware placement_hardware(const Machine *machine, const Placement *placement);

@@ -132,11 +132,7 @@ static bool check_cell(const Workload *workload, const Settings *settings, Error
 
 static const Placement *place(Planner *planner, const WorkloadSpec *spec, const Settings *settings) {
     Arena *arena = planner->reader->arena;
-    const char *key =
-        text_join(&planner->scratch,
-                  (const char *[]){settings_text(settings, "device"), settings_text(settings, "affinity"),
-                                   settings_text(settings, "numa"), spec->cpu_worker, NULL},
-                  " ");
+    const char *key = placement_key(&planner->scratch, spec, settings);
     const json_t *known = json_object_get(planner->placement_by_settings, key);
     if (known && planner->placements) {
         return planner->placements[json_integer_value(known)];

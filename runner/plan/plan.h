@@ -7,7 +7,7 @@
 
 typedef struct {
     const Level *level;
-    const Placement *placement; /* shared by cells with the same device, affinity and numa */
+    const Placement *placement; /* shared by cells with the same GPUs, affinity and numa */
     size_t baseline;            /* a cell of the same comparison, or NO_BASELINE */
 } Cell;
 

@@ -51,6 +51,9 @@ static const char *describe_placement(Arena *arena, const Placement *placement) 
         return arena_printf(arena, "skipped: %s", placement->skip);
     }
     const char *text = placement->gpu >= 0 ? arena_printf(arena, "GPU %d", placement->gpu) : "host";
+    if (json_array_size(placement->gpus) > 1) {
+        text = arena_printf(arena, "GPUs %s", placement_list_gpus(arena, placement, "index", "+"));
+    }
     if (binding->cpus) {
         text = arena_printf(arena, "%s, CPUs %s", text, binding->cpus);
     }
@@ -58,19 +61,28 @@ static const char *describe_placement(Arena *arena, const Placement *placement) 
     return binding->nodes ? arena_printf(arena, "%s, memory %s %s", text, how, binding->nodes) : text;
 }
 
-static const char *describe_level(Arena *arena, const Level *level) {
+static const char *describe_differences(Arena *arena, const Level *level) {
     const char *text = NULL;
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach(level->differs, name, value) {
         text = text_append(arena, text, ", ", arena_printf(arena, "%s=%s", name, json_display(arena, value)));
     }
-    return text ? arena_printf(arena, "%s (%s)", level->name, text) : level->name;
+    return text;
 }
 
 static void print_line(Arena *arena, const char *text, FILE *output) {
     if (text) {
         fprintf(output, "  %s\n", text_printable(arena, text));
+    }
+}
+
+static void print_named_levels(Arena *arena, const Experiment *experiment, FILE *output) {
+    for (size_t i = 0; i < experiment->level_count; i++) {
+        const Level *level = &experiment->levels[i];
+        const char *differences = describe_differences(arena, level);
+        print_line(arena, differences ? arena_printf(arena, "%s: %s", level->name, differences) : NULL,
+                   output);
     }
 }
 
@@ -87,8 +99,7 @@ static void print_cells(Arena *arena, const Matrix *matrix, FILE *output) {
             const Cell *cell = &comparison->cells[j];
             where = cell->placement == placement ? where : describe_placement(arena, cell->placement);
             placement = cell->placement;
-            TABLE_ADD(&table, j ? NULL : plan_describe(arena, &comparison->context),
-                      describe_level(arena, cell->level),
+            TABLE_ADD(&table, j ? NULL : plan_describe(arena, &comparison->context), cell->level->name,
                       cell->baseline == NO_BASELINE ? NULL : comparison->cells[cell->baseline].level->name,
                       where);
         }
@@ -105,6 +116,7 @@ static void print_matrix(const Matrix *matrix, FILE *output) {
     fprintf(output, "\n%s\n", text_printable(&arena, title));
     print_line(&arena, describe_fixed(&arena, matrix), output);
     print_line(&arena, describe_method(&arena, &experiment->method), output);
+    print_named_levels(&arena, experiment, output);
     fputc('\n', output);
     print_cells(&arena, matrix, output);
     json_t *printed = arena_json(&arena, json_object());

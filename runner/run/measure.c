@@ -22,7 +22,7 @@ void bench_clear(Bench *bench) {
 static Outcome ask(Bench *bench, Arena *arena, const Order *order) {
     Error error;
     if (!bench->worker) {
-        char **environment = task_environment(arena, bench->machine, order->task, &order->job.settings);
+        char **environment = task_environment(arena, order->task, &order->job.settings);
         bench->worker =
             worker_start(&(Launch){task_worker(order->task), "serve", bench->folder, environment}, &error);
         bench->process = order->task->slot.process;

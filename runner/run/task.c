@@ -84,7 +84,7 @@ const char *task_worker(const Task *task) {
     return task->cell->placement->gpu < 0 ? task->cell->level->workload->spec->cpu_worker : NULL;
 }
 
-char **task_environment(Arena *arena, const Machine *machine, const Task *task, const Settings *settings) {
+char **task_environment(Arena *arena, const Task *task, const Settings *settings) {
     Settings changes = {0};
     for (size_t i = 0; i < settings->count; i++) {
         Setting change = settings->items[i];
@@ -95,8 +95,8 @@ char **task_environment(Arena *arena, const Machine *machine, const Task *task, 
     }
     /* By UUID, because indices change their meaning with CUDA_DEVICE_ORDER and with this very variable. */
     if (settings_find(settings, "device")) {
-        const char *uuid = json_text_at(machine_gpu(machine, task->cell->placement->gpu), "uuid");
-        settings_put(arena, &changes, &(Setting){.name = "CUDA_VISIBLE_DEVICES", .text = uuid ? uuid : ""});
+        const char *uuids = placement_list_gpus(arena, task->cell->placement, "uuid", ",");
+        settings_put(arena, &changes, &(Setting){.name = "CUDA_VISIBLE_DEVICES", .text = uuids});
     }
     char **entries = NULL;
     size_t count = 0;

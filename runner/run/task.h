@@ -36,5 +36,5 @@ bool task_is_alive(const Task *task);
 /* Launch.program for the task. */
 const char *task_worker(const Task *task);
 
-/* The environment of the task's worker: gpuexp's own, with the cell's variables and its GPU. */
-char **task_environment(Arena *arena, const Machine *machine, const Task *task, const Settings *settings);
+/* The environment of the task's worker: gpuexp's own, with the cell's variables and its GPUs. */
+char **task_environment(Arena *arena, const Task *task, const Settings *settings);

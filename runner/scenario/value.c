@@ -127,6 +127,8 @@ static bool read_place(const Reader *reader, const Parameter *parameter, const N
         setting->text = node_number && parse_index(node_number, &index)
                             ? arena_printf(arena, "node:%" PRId64, index)
                             : cpu_list_normalize(arena, text);
+    } else if (parameter->type == PARAMETER_DEVICES) {
+        setting->text = cpu_list_normalize(arena, text);
     } else if (parse_index(node_number ? node_number : text, &index)) {
         *setting = value_of_number(arena, setting->name, VALUE_NUMBER, (double)index);
     } else if (parameter->type == PARAMETER_DEVICE && is_uuid(text)) {
@@ -173,8 +175,13 @@ bool value_read(const Reader *reader, const Parameter *parameter, const char *na
     static const Parameter any_size = {.name = "size", .type = PARAMETER_BYTES};
     *setting = (Setting){name, node->text, VALUE_TEXT, 0};
     if (node->kind > NODE_SCALAR) {
-        return REFUSE(reader, node, "several values of a parameter go under `vary` or `for_each`",
-                      "'%s' takes one value here, but this is %s", name, node_describe(reader->arena, node));
+        bool is_list =
+            parameter && (parameter->type == PARAMETER_DEVICES || parameter->type == PARAMETER_AFFINITY);
+        return REFUSE(
+            reader, node,
+            is_list ? "write the list in quotes, like \"0,2-3\"; several lists go under `vary` or `for_each`"
+                    : "several values of a parameter go under `vary` or `for_each`",
+            "'%s' takes one value here, but this is %s", name, node_describe(reader->arena, node));
     }
     const char *variable = settings_environment_name(name);
     if (variable) {

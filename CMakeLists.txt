@@ -29,6 +29,7 @@ add_subdirectory(kernels)
 add_subdirectory(store)
 add_subdirectory(reports)
 add_subdirectory(runner)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,17 +1,18 @@
-# A thin front for CMake. `make run` and `make test` first install the packages that are missing.
+# A thin front for CMake. Each target first installs the Debian or Ubuntu packages that it lacks.
 
 BUILD ?= build
 CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test lint clean
+.PHONY: all run test lint install package clean
 .NOTPARALLEL:
 
 all:
 	@scripts/install-packages.sh build
 	cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
-	+cmake --build $(BUILD) --parallel $(JOBS) --target gpuexp gpuexp-worker
+	+cmake --build $(BUILD) --parallel $(JOBS) --target installable
 
 run: all
 	$(BUILD)/gpuexp run scenarios/pcie_numa.yaml --allow-skips
@@ -25,6 +26,14 @@ test:
 lint:
 	@scripts/install-packages.sh lint
 	scripts/lint.sh $(BUILD)
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package: all
+	@scripts/install-packages.sh package
+	cd $(BUILD) && cpack
+	packaging/tarball.sh $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

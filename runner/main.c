@@ -27,7 +27,8 @@ static void print_help(Arena *arena, FILE *output) {
           "  gpuexp report --format csv    the latest run, for a spreadsheet\n"
           "  gpuexp run --help             the options of one command\n\n"
           "Exit codes: 0 done; 1 a cell or the run failed; 2 bad usage or input, and nothing ran;\n"
-          "3 cells were skipped for want of hardware; 128 + N after signal N.\n",
+          "3 cells were skipped for want of hardware; 4 an expectation failed or a comparison found\n"
+          "a regression; 128 + N after signal N.\n",
           output);
 }
 

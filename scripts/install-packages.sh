@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing of the Debian or Ubuntu packages for the given purposes: build, test, lint.
+# Installs what is missing of the Debian or Ubuntu packages for the given purposes.
 # Without root it prints the line to run. It probes for each thing rather than asking dpkg, so that
 # libraries from conda or a module system count.
 set -euo pipefail
@@ -14,6 +14,13 @@ need_library() { # PKG-CONFIG-NAME PACKAGE
     pkg-config --exists "$1" 2>/dev/null || missing+=("$2")
 }
 
+# What gpuexp can do without is installed by root, and not asked of anyone else.
+want_library() { # PKG-CONFIG-NAME PACKAGE
+    if ((EUID == 0)) && command -v apt-get >/dev/null; then
+        need_library "$@"
+    fi
+}
+
 for purpose in "$@"; do
     case $purpose in
     build)
@@ -26,10 +33,23 @@ for purpose in "$@"; do
         need_library libmd libmd-dev
         need_library sqlite3 libsqlite3-dev
         need_library yaml-0.1 libyaml-dev
+        want_library fftw3f libfftw3-dev
         ;;
     test)
         need_library cmocka libcmocka-dev
         need_program python3 python3
+        ;;
+    package)
+        need_program dpkg-shlibdeps dpkg-dev
+        need_program file file
+        ;;
+    cluster)
+        need_program /usr/sbin/slurmctld slurm-wlm
+        need_program /usr/sbin/munged munge
+        need_program ip iproute2
+        ;;
+    browser)
+        need_program chromium chromium
         ;;
     lint)
         for tool in git clang-format clang-tidy shellcheck black flake8 mypy; do
@@ -37,7 +57,7 @@ for purpose in "$@"; do
         done
         ;;
     *)
-        echo "usage: $0 [build] [test] [lint]" >&2
+        echo "usage: $0 [build] [test] [package] [cluster] [browser] [lint]" >&2
         exit 2
         ;;
     esac

@@ -9,7 +9,7 @@ files() {
 }
 
 files '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
-files '*.sh' .ci/run | xargs -0 shellcheck
+files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
 files '*.py' | xargs -0 black --check --quiet
 files '*.py' | xargs -0 flake8
 files '*.py' | xargs -0 mypy

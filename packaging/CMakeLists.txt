@@ -1,0 +1,44 @@
+# What is installed. The programs find each other and the scenarios relative to themselves, so the
+# folders under the prefix are fixed. The component `fftw` is under the GPL, and packages leave it out.
+
+add_executable(gpuexp_manual manual.c)
+gpuexp_embed(gpuexp_manual gpuexp.1.in)
+target_link_libraries(gpuexp_manual PRIVATE gpuexp_runner)
+set_target_properties(gpuexp_manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(OUTPUT gpuexp.1 COMMAND gpuexp_manual > gpuexp.1 DEPENDS gpuexp_manual)
+add_custom_command(OUTPUT scenario.schema.json COMMAND gpuexp schema > scenario.schema.json DEPENDS gpuexp)
+add_custom_target(installable ALL DEPENDS gpuexp gpuexp-worker gpuexp.1 scenario.schema.json)
+
+# The tarball keeps its libraries in lib/gpuexp. The old kind of path also serves the libraries' own needs.
+foreach(program gpuexp gpuexp-worker)
+  set_target_properties(${program} PROPERTIES INSTALL_RPATH $ORIGIN/../lib/gpuexp INSTALL_RPATH_USE_LINK_PATH ON)
+  target_link_options(${program} PRIVATE LINKER:--disable-new-dtags LINKER:--as-needed)
+endforeach()
+if(GPUEXP_HAS_CUDA AND NOT GPUEXP_SANITIZE)
+  target_link_options(gpuexp-worker PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+install(TARGETS gpuexp gpuexp-worker DESTINATION bin)
+install(DIRECTORY ../scenarios DESTINATION share/gpuexp)
+install(FILES ../Makefile.sweep ${CMAKE_CURRENT_BINARY_DIR}/scenario.schema.json DESTINATION share/gpuexp)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gpuexp.1 DESTINATION share/man/man1)
+install(FILES gpuexp.bash RENAME gpuexp DESTINATION share/bash-completion/completions)
+install(FILES ../README.md ../LICENSE ../NOTICES.md DESTINATION share/doc/gpuexp)
+install(FILES ../LICENSE RENAME copyright DESTINATION share/doc/gpuexp)
+install(DIRECTORY ../docs DESTINATION share/doc/gpuexp)
+if(TARGET gpuexp-worker-fftw)
+  set_target_properties(gpuexp-worker-fftw PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS gpuexp-worker-fftw DESTINATION bin COMPONENT fftw)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};gpuexp;main;/")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The gpuexp authors")
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_PACKAGE_DESCRIPTION "Expands a YAML scenario into a matrix of cells, stores every sample in SQLite,
+and reports what the varied variable did and how sure that is.")
+include(CPack)

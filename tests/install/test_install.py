@@ -1,0 +1,73 @@
+"""An install and a tarball, used away from the build."""
+
+import json
+import shutil
+import subprocess
+import tarfile
+
+from tests.harness import BUILD, SOURCE, ProgramTest
+
+HOST = ("run", "pcie_numa", "--only", "host", "--rounds", 1, "--set", "size=1MiB")
+
+
+def output(*command):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+class Installed(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        output("cmake", "--install", BUILD, "--prefix", self.folder / "first")
+        self.prefix = (self.folder / "first").rename(self.folder / "moved here")
+        self.program = self.prefix / "bin/gpuexp"
+
+    def test_a_moved_install_runs_its_own_shipped_scenario(self):
+        self.gpuexp(*HOST)
+        self.assertEqual(
+            self.sql("SELECT path FROM scenarios"),
+            [(str(self.prefix / "share/gpuexp/scenarios/pcie_numa.yaml"),)],
+        )
+
+    def test_the_man_page_has_the_commands_and_their_options(self):
+        page = (self.prefix / "share/man/man1/gpuexp.1").read_text()
+        self.assertIn('.SS "gpuexp run FILE..."', page)
+        self.assertIn("\\-\\-allow\\-skips", page)
+
+    def test_the_schema_knows_keys_parameters_and_choices(self):
+        schema = json.loads((self.prefix / "share/gpuexp/scenario.schema.json").read_text())
+        self.assertIn("transfer", schema["properties"]["workload"]["enum"])
+        self.assertIn("pinned", schema["definitions"]["set"]["properties"]["memory"]["examples"])
+        self.assertIn("command", schema["definitions"]["experiment"]["properties"])
+        self.assertNotIn("experiments", schema["definitions"]["experiment"]["properties"])
+
+    def complete(self, *words):
+        script = (
+            '. "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _gpuexp "$1" "${@: -1}" "${@: -2:1}"'
+        )
+        completion = self.prefix / "share/bash-completion/completions/gpuexp"
+        return output(
+            "bash", "-c", script + '; echo "${COMPREPLY[@]}"', "-", completion, self.program, *words
+        ).split()
+
+    def test_bash_completes_commands_options_formats_and_names(self):
+        self.assertEqual(self.complete("ru"), ["run", "runs"])
+        self.assertEqual(self.complete("run", "--ro"), ["--rounds"])
+        self.assertEqual(self.complete("run", "pcie"), ["pcie_numa"])
+        self.assertEqual(self.complete("report", "--format", "c"), ["csv"])
+        self.assertEqual(self.complete("list", "tr"), ["transfer"])
+
+
+class Tarball(ProgramTest):
+    def test_it_needs_no_library_but_glibc(self):
+        if not shutil.which("dpkg-query") or "-linux-gnu/libhwloc" not in output("ldd", self.program):
+            self.skipTest("the tarball is made from Debian's libraries")
+        with tarfile.open(output(SOURCE / "packaging/tarball.sh", BUILD).strip()) as tarball:
+            output("tar", "xf", tarball.name, "-C", self.folder)
+            root = self.folder / tarball.getnames()[0]
+        self.program = root / "bin/gpuexp"
+        self.assertEqual(sorted(path.name for path in (root / "bin").iterdir()), ["gpuexp", "gpuexp-worker"])
+        for line in output("ldd", self.program, root / "bin/gpuexp-worker").splitlines():
+            if "=>" in line and str(root) not in line:
+                self.assertRegex(line, r"^\s*lib(c|m|dl|rt|pthread)\.so")
+        self.assertIn("hwloc", (root / "share/doc/gpuexp/licenses/SOURCES").read_text())
+        self.gpuexp(*HOST)

@@ -48,6 +48,17 @@ static double mean_shifted(const Mean *mean, double shift) {
     return mean->geometric ? mean->first * exp(offset) : mean->first + offset;
 }
 
+/* `rounds` may be NULL. */
+static Mean mean_of(const double *rounds, size_t round_count, bool geometric) {
+    Mean mean = {.geometric = geometric};
+    for (size_t r = 0; rounds && r < round_count; r++) {
+        if (!isnan(rounds[r])) {
+            mean_add(&mean, rounds[r]);
+        }
+    }
+    return mean;
+}
+
 static Estimate mean_estimate(const Mean *mean) {
     size_t count = mean->moments.count;
     if (count == 0) {
@@ -60,16 +71,19 @@ static Estimate mean_estimate(const Mean *mean) {
     return (Estimate){mean_shifted(mean, 0), mean_shifted(mean, -arm), mean_shifted(mean, arm), count};
 }
 
+static double p_value_of(double effect, double error, double freedom) {
+    if (!isfinite(effect) || !isfinite(error) || effect == 0) {
+        return 1;
+    }
+    return error == 0 ? 0 : student_p_value(effect / error, freedom);
+}
+
 static double p_value_of_no_change(const Mean *change) {
     if (change->moments.count < 2) {
         return (double)NAN;
     }
     double effect = (change->geometric ? log(change->first) : change->first) + change->moments.mean;
-    double error = standard_error(&change->moments);
-    if (!isfinite(effect) || !isfinite(error) || effect == 0) {
-        return 1;
-    }
-    return error == 0 ? 0 : student_p_value(effect / error, (double)(change->moments.count - 1));
+    return p_value_of(effect, standard_error(&change->moments), (double)(change->moments.count - 1));
 }
 
 static bool all_positive(const Series *series, size_t count, size_t round_count) {
@@ -90,6 +104,12 @@ static double relative_change(double change, bool geometric, double baseline_mea
     return change == 0 ? 0 : change / fabs(baseline_mean);
 }
 
+static Estimate relative_estimate(Estimate change, bool geometric, double baseline_mean) {
+    return (Estimate){relative_change(change.value, geometric, baseline_mean),
+                      relative_change(change.low, geometric, baseline_mean),
+                      relative_change(change.high, geometric, baseline_mean), change.rounds};
+}
+
 static void compare(const double *rounds, const double *baseline, size_t round_count, LevelOutcome *outcome) {
     bool geometric = outcome->geometric;
     Mean change = {.geometric = geometric};
@@ -101,9 +121,7 @@ static void compare(const double *rounds, const double *baseline, size_t round_c
         }
     }
     outcome->change = mean_estimate(&change);
-    outcome->relative = (Estimate){relative_change(outcome->change.value, geometric, base.mean),
-                                   relative_change(outcome->change.low, geometric, base.mean),
-                                   relative_change(outcome->change.high, geometric, base.mean), base.count};
+    outcome->relative = relative_estimate(outcome->change, geometric, base.mean);
     outcome->p_value = p_value_of_no_change(&change);
 }
 
@@ -113,13 +131,12 @@ static int by_p_value(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static void correct_by_holm(LevelOutcome *outcomes, size_t count) {
-    Arena arena = {0};
-    double **p_values = ARENA_NEW(&arena, double *, count);
+/* Corrects the values that are not NAN, and reorders the pointers. */
+static void correct_by_holm(double **p_values, size_t count) {
     size_t tests = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!isnan(outcomes[i].p_value)) {
-            p_values[tests++] = &outcomes[i].p_value;
+        if (!isnan(*p_values[i])) {
+            p_values[tests++] = p_values[i];
         }
     }
     qsort(p_values, tests, sizeof *p_values, by_p_value);
@@ -128,7 +145,6 @@ static void correct_by_holm(LevelOutcome *outcomes, size_t count) {
         highest = fmax(highest, fmin(1, *p_values[rank] * (double)(tests - rank)));
         *p_values[rank] = highest;
     }
-    arena_clear(&arena);
 }
 
 static Verdict judge(const LevelOutcome *outcome, bool higher_is_better, double tolerance) {
@@ -146,29 +162,96 @@ static Verdict judge(const LevelOutcome *outcome, bool higher_is_better, double 
 
 void estimate_levels(const Series *series, size_t count, size_t round_count, double tolerance,
                      LevelOutcome *outcomes) {
+    Arena arena = {0};
+    double **p_values = ARENA_NEW(&arena, double *, count);
     bool geometric = all_positive(series, count, round_count);
     for (size_t i = 0; i < count; i++) {
         const double *rounds = series[i].rounds;
-        Mean mean = {.geometric = geometric};
-        for (size_t r = 0; rounds && r < round_count; r++) {
-            if (!isnan(rounds[r])) {
-                mean_add(&mean, rounds[r]);
-            }
-        }
+        Mean mean = mean_of(rounds, round_count, geometric);
         outcomes[i] = (LevelOutcome){.estimate = mean_estimate(&mean),
                                      .change = no_estimate,
                                      .relative = no_estimate,
                                      .p_value = (double)NAN,
                                      .geometric = geometric};
+        p_values[i] = &outcomes[i].p_value;
         size_t baseline = series[i].baseline;
         if (rounds && baseline < count && baseline != i && series[baseline].rounds) {
             compare(rounds, series[baseline].rounds, round_count, &outcomes[i]);
         }
     }
-    correct_by_holm(outcomes, count);
+    correct_by_holm(p_values, count);
+    arena_clear(&arena);
     for (size_t i = 0; i < count; i++) {
         outcomes[i].verdict = judge(&outcomes[i], series[i].higher_is_better, tolerance);
     }
+}
+
+/* The difference of two means, of logarithms if they are geometric. */
+typedef struct {
+    double effect;
+    double error; /* NAN unless both have two rounds */
+    double freedom;
+} Welch;
+
+static Welch welch_of(const Mean *before, const Mean *after) {
+    const Moments *a = &before->moments;
+    const Moments *b = &after->moments;
+    double error_a = standard_error(a);
+    double error_b = standard_error(b);
+    double error = sqrt(error_a * error_a + error_b * error_b);
+    double share_a = error > 0 ? pow(error_a / error, 2) : 1;
+    double firsts = before->geometric ? log(after->first / before->first) : after->first - before->first;
+    return (Welch){
+        firsts + b->mean - a->mean, error,
+        1 / (pow(share_a, 2) / (double)(a->count - 1) + pow(1 - share_a, 2) / (double)(b->count - 1))};
+}
+
+/* Fills all but the verdict and `regression`. Returns the p-value of being no worse than the tolerance. */
+static double compare_unpaired(const UnpairedSeries *series, UnpairedOutcome *outcome) {
+    bool geometric = all_positive(&(Series){.rounds = series->rounds[0]}, 1, series->round_count[0]) &&
+                     all_positive(&(Series){.rounds = series->rounds[1]}, 1, series->round_count[1]);
+    Mean before = mean_of(series->rounds[0], series->round_count[0], geometric);
+    Mean after = mean_of(series->rounds[1], series->round_count[1], geometric);
+    Welch welch = welch_of(&before, &after);
+    bool has_interval = before.moments.count > 1 && after.moments.count > 1;
+    double arm =
+        has_interval ? student_critical_value(significance, welch.freedom) * welch.error : (double)NAN;
+    Estimate change = {welch.effect, welch.effect - arm, welch.effect + arm, after.moments.count};
+    if (geometric) {
+        change = (Estimate){exp(change.value), exp(change.low), exp(change.high), change.rounds};
+    }
+    outcome->before = mean_estimate(&before);
+    outcome->after = (LevelOutcome){
+        .estimate = mean_estimate(&after),
+        .change = change,
+        .relative = relative_estimate(change, geometric, outcome->before.value),
+        .p_value = has_interval ? p_value_of(welch.effect, welch.error, welch.freedom) : (double)NAN,
+        .geometric = geometric};
+    double worse = series->higher_is_better ? -1 : 1;
+    double allowed = worse * series->tolerance;
+    double beyond =
+        worse * (welch.effect - (geometric ? log1p(allowed) : allowed * fabs(outcome->before.value)));
+    return has_interval ? p_value_of(fmax(beyond, 0), welch.error, welch.freedom) : (double)NAN;
+}
+
+void estimate_unpaired(const UnpairedSeries *series, size_t count, UnpairedOutcome *outcomes) {
+    Arena arena = {0};
+    double *beyond = ARENA_NEW(&arena, double, count);
+    double **of_change = ARENA_NEW(&arena, double *, count);
+    double **of_regression = ARENA_NEW(&arena, double *, count);
+    for (size_t i = 0; i < count; i++) {
+        beyond[i] = compare_unpaired(&series[i], &outcomes[i]);
+        of_change[i] = &outcomes[i].after.p_value;
+        of_regression[i] = &beyond[i];
+    }
+    correct_by_holm(of_change, count);
+    correct_by_holm(of_regression, count);
+    for (size_t i = 0; i < count; i++) {
+        outcomes[i].after.verdict =
+            judge(&outcomes[i].after, series[i].higher_is_better, series[i].tolerance);
+        outcomes[i].regression = beyond[i] < significance;
+    }
+    arena_clear(&arena);
 }
 
 double estimate_margin(Estimate estimate) {

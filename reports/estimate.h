@@ -46,5 +46,22 @@ typedef struct {
 void estimate_levels(const Series *series, size_t count, size_t round_count, double tolerance,
                      LevelOutcome *outcomes);
 
+/* One cell in two runs, whose rounds have nothing to do with each other. */
+typedef struct {
+    const double *rounds[2]; /* before and after; each has at least one value */
+    size_t round_count[2];
+    double tolerance;
+    bool higher_is_better;
+} UnpairedSeries;
+
+typedef struct {
+    Estimate before;
+    LevelOutcome after; /* set against `before`, with Welch's interval */
+    bool regression;    /* the interval, widened by Holm's correction, lies wholly beyond the tolerance */
+} UnpairedOutcome;
+
+/* Fills an outcome for each of the `count` series, which are one family for Holm's correction. */
+void estimate_unpaired(const UnpairedSeries *series, size_t count, UnpairedOutcome *outcomes);
+
 /* The longer arm of the interval, as a share of the value. NAN without an interval. */
 double estimate_margin(Estimate estimate);

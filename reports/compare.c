@@ -1,0 +1,205 @@
+#include "reports/compare.h"
+
+#include "base/json.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    RunCell *items;
+    size_t count;
+} RunCells;
+
+static RunCells list_cells(Arena *arena, const RunRecord *run) {
+    RunCells cells = {0};
+    for (size_t s = 0; s < run->scenario_count; s++) {
+        const ScenarioRecord *scenario = &run->scenarios[s];
+        for (size_t e = 0; e < scenario->experiment_count; e++) {
+            const ExperimentRecord *experiment = &scenario->experiments[e];
+            for (size_t c = 0; c < experiment->comparison_count; c++) {
+                const ComparisonRecord *comparison = &experiment->comparisons[c];
+                for (size_t i = 0; i < comparison->cell_count; i++) {
+                    *ARENA_PUSH(arena, cells.items, cells.count) =
+                        (RunCell){run, scenario, experiment, comparison, &comparison->cells[i], NULL};
+                }
+            }
+        }
+    }
+    return cells;
+}
+
+/* A new array of what must be equal in partners, or NULL for a cell that cannot be matched this way. */
+typedef json_t *Identity(const RunCell *cell);
+
+/* The names of imported cells are made up, and say nothing of what was measured. */
+static json_t *by_place(const RunCell *cell) {
+    return cell->run->origin
+               ? NULL
+               : json_pack("[ss O? s? s?]", cell->scenario->name, cell->experiment->name,
+                           cell->comparison->context, cell->experiment->variable, cell->record->level);
+}
+
+static json_t *by_parameters(const RunCell *cell) {
+    const CellRecord *record = cell->record;
+    return record->status == CELL_OK
+               ? json_pack("[s O? O?]", record->workload, record->params, record->definition)
+               : NULL;
+}
+
+/* The caller frees it. NULL for a cell that has a partner. */
+static char *key_of(const RunCell *cell, Identity *identity) {
+    json_t *parts = cell->partner ? NULL : identity(cell);
+    char *key = parts ? json_dumps(parts, JSON_COMPACT | JSON_SORT_KEYS) : NULL;
+    json_decref(parts);
+    return key;
+}
+
+static void join(RunCell *a, RunCell *b) {
+    a->partner = b;
+    b->partner = a;
+}
+
+/* Cells of equal identity are joined in their order. */
+static void match_equal(const RunCells *a, const RunCells *b, Identity *identity) {
+    json_t *waiting = json_object(); /* for each key the positions in B, the first at the end */
+    for (size_t i = b->count; i-- > 0;) {
+        char *key = key_of(&b->items[i], identity);
+        if (key && !json_object_get(waiting, key)) {
+            json_object_set_new(waiting, key, json_array());
+        }
+        json_array_append_new(json_object_get(waiting, key), json_integer((json_int_t)i));
+        free(key);
+    }
+    for (size_t i = 0; i < a->count; i++) {
+        char *key = key_of(&a->items[i], identity);
+        json_t *positions = json_object_get(waiting, key);
+        size_t count = json_array_size(positions);
+        if (count && b->items) {
+            join(&a->items[i], &b->items[json_integer_value(json_array_get(positions, count - 1))]);
+            json_array_remove(positions, count - 1);
+        }
+        free(key);
+    }
+    json_decref(waiting);
+}
+
+static bool is_on_cpu(const CellRecord *cell) {
+    return text_equal(json_text_at(cell->params, "device"), "cpu");
+}
+
+static bool may_be_equal(const CellRecord *a, const CellRecord *b) {
+    if (a->status != CELL_OK || b->status != CELL_OK || !text_equal(a->workload, b->workload) ||
+        is_on_cpu(a) != is_on_cpu(b)) {
+        return false;
+    }
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(a->params, key, value) {
+        const json_t *other = json_object_get(b->params, key);
+        if (other && !json_equal(value, other)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Imported cells lack the parameters that their text did not show. */
+static void match_imported(const RunCells *imported, const RunCells *others) {
+    for (size_t i = 0; i < imported->count; i++) {
+        RunCell *cell = &imported->items[i];
+        for (size_t j = 0; !cell->partner && j < others->count; j++) {
+            if (!others->items[j].partner && may_be_equal(cell->record, others->items[j].record)) {
+                join(cell, &others->items[j]);
+            }
+        }
+    }
+}
+
+static bool has_value(const RunCell *cell, const MetricRecord *metric) {
+    for (size_t r = 0; cell->record->status == CELL_OK && r < cell->experiment->round_count; r++) {
+        if (!isnan(metric->rounds[r])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const MetricRecord *find_measured(const RunCell *cell, const MetricRecord *wanted) {
+    for (size_t i = 0; i < cell->record->metric_count; i++) {
+        const MetricRecord *metric = &cell->record->metrics[i];
+        if (text_equal(metric->name, wanted->name) && text_equal(metric->unit, wanted->unit)) {
+            return has_value(cell, metric) ? metric : NULL;
+        }
+    }
+    return NULL;
+}
+
+static const char *why_unpaired(Arena *arena, const RunCell *a, const RunCell *b) {
+    if (!a || !b) {
+        return a ? "only in A" : "only in B";
+    }
+    const RunCell *cells[] = {a, b};
+    const char *reason = NULL;
+    for (size_t i = 0; i < 2; i++) {
+        const CellRecord *record = cells[i]->record;
+        if (record->status != CELL_OK) {
+            reason =
+                text_append(arena, reason, "; ",
+                            arena_printf(arena, "%s in %c%s%s", cell_status_names[record->status], "AB"[i],
+                                         record -> reason ? ": " : "", record->reason ? record->reason : ""));
+        }
+    }
+    return reason ? reason : arena_printf(arena, "not both have the metric '%s'", a->record->metrics[0].name);
+}
+
+static void add_unpaired(Arena *arena, RunComparison *result, const RunCell *a, const RunCell *b) {
+    *ARENA_PUSH(arena, result->unpaired, result->unpaired_count) =
+        (Unpaired){{a, b}, why_unpaired(arena, a, b)};
+    result->broken += a && b && a->record->status == CELL_OK &&
+                      (b->record->status == CELL_FAILED || b->record->status == CELL_PENDING);
+}
+
+static void estimate_pairs(Arena *arena, const RunCells *cells, double tolerance, RunComparison *result) {
+    UnpairedSeries *series = ARENA_NEW(arena, UnpairedSeries, cells->count);
+    for (size_t i = 0; i < cells->count; i++) {
+        const RunCell *a = &cells->items[i];
+        const RunCell *b = a->partner;
+        const MetricRecord *before = find_measured(a, a->record->metrics);
+        const MetricRecord *after = before && b ? find_measured(b, before) : NULL;
+        if (!after) {
+            add_unpaired(arena, result, a, b);
+            continue;
+        }
+        series[result->pair_count] =
+            (UnpairedSeries){{before->rounds, after->rounds},
+                             {a->experiment->round_count, b->experiment->round_count},
+                             isnan(tolerance) ? a->experiment->tolerance : tolerance,
+                             before->higher_is_better};
+        *ARENA_PUSH(arena, result->pairs, result->pair_count) = (CellPair){{a, b}, .metric = before};
+    }
+    UnpairedOutcome *outcomes = ARENA_NEW(arena, UnpairedOutcome, result->pair_count);
+    estimate_unpaired(series, result->pair_count, outcomes);
+    for (size_t i = 0; i < result->pair_count; i++) {
+        result->pairs[i].outcome = outcomes[i];
+        result->judged += outcomes[i].after.verdict != VERDICT_NONE;
+        result->regressions += outcomes[i].regression;
+    }
+}
+
+RunComparison compare_runs(Arena *arena, const RunRecord *a, const RunRecord *b, double tolerance) {
+    const RunCells cells[] = {list_cells(arena, a), list_cells(arena, b)};
+    match_equal(&cells[0], &cells[1], by_place);
+    match_equal(&cells[0], &cells[1], by_parameters);
+    if (a->origin || b->origin) {
+        match_imported(&cells[a->origin ? 0 : 1], &cells[a->origin ? 1 : 0]);
+    }
+    RunComparison result = {.runs = {a, b}};
+    estimate_pairs(arena, &cells[0], tolerance, &result);
+    for (size_t i = 0; i < cells[1].count; i++) {
+        if (!cells[1].items[i].partner) {
+            add_unpaired(arena, &result, NULL, &cells[1].items[i]);
+        }
+    }
+    return result;
+}

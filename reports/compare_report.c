@@ -1,0 +1,202 @@
+#include "reports/compare_report.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/differences.h"
+#include "reports/overview.h"
+#include "reports/selection.h"
+#include "reports/wording.h"
+
+#include <math.h>
+
+static const char *name_of(Arena *arena, const RunCell *cell) {
+    const char *values = selection_cell_name(arena, cell->experiment, cell->comparison, cell->record->level);
+    const char *place = text_append(arena, cell->run->scenario_count > 1 ? cell->scenario->name : NULL, "/",
+                                    cell->experiment->name);
+    return values ? text_append(arena, place, ": ", values) : place;
+}
+
+static const char *figure_text(Arena *arena, Estimate estimate, const char *unit) {
+    const char *value = units_format(arena, estimate.value, unit);
+    double margin = estimate_margin(estimate);
+    return isfinite(margin) ? arena_printf(arena, "%s ± %s", value, wording_percent(arena, margin)) : value;
+}
+
+static const char *change_text(Arena *arena, const LevelOutcome *outcome, const char *unit) {
+    const double numbers[] = {outcome->change.value, outcome->change.low, outcome->change.high};
+    const char *texts[3];
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        texts[i] = outcome->geometric ? wording_ratio(arena, numbers[i])
+                                      : arena_printf(arena, "%s%s", numbers[i] < 0 ? "" : "+",
+                                                     units_format(arena, numbers[i], unit));
+    }
+    const char *value = arena_printf(arena, "%s%s", texts[0], outcome->geometric ? "×" : "");
+    return isnan(numbers[1]) ? value : arena_printf(arena, "%s [%s, %s]", value, texts[1], texts[2]);
+}
+
+static void add_pairs(Document *document, const RunComparison *comparison) {
+    Arena *arena = document->arena;
+    document_add_table(document, "llrrlll");
+    DOCUMENT_ROW(document, "cell", "metric", "A, 95%", "B, 95%", "B against A");
+    for (size_t i = 0; i < comparison->pair_count; i++) {
+        const CellPair *pair = &comparison->pairs[i];
+        const LevelOutcome *after = &pair->outcome.after;
+        const char *unit = pair->metric->unit;
+        const char *names[] = {name_of(arena, pair->cells[0]), name_of(arena, pair->cells[1])};
+        bool disturbed = pair->cells[0]->record->disturbed_rounds || pair->cells[1]->record->disturbed_rounds;
+        DOCUMENT_ROW(document, names[0], pair->metric->name, figure_text(arena, pair->outcome.before, unit),
+                     figure_text(arena, after->estimate, unit), change_text(arena, after, unit),
+                     pair->outcome.regression ? "regression" : verdict_names[after->verdict],
+                     disturbed ? "has disturbed rounds" : NULL);
+        if (!text_equal(names[0], names[1])) {
+            DOCUMENT_ROW(document, arena_printf(arena, "  in B: %s", names[1]));
+        }
+    }
+}
+
+static const char *summary_of(Arena *arena, const RunComparison *comparison) {
+    size_t counts[VERDICT_COUNT] = {0};
+    for (size_t i = 0; i < comparison->pair_count; i++) {
+        counts[comparison->pairs[i].outcome.after.verdict]++;
+    }
+    const char *list = NULL;
+    for (size_t i = 0; i < VERDICT_COUNT; i++) {
+        const char *name =
+            verdict_names[i] ? verdict_names[i] : "without a verdict, which takes two rounds in each run";
+        list =
+            counts[i] ? text_append(arena, list, ", ", arena_printf(arena, "%zu %s", counts[i], name)) : list;
+    }
+    return arena_printf(arena, "%zu cell%s of B against A: %s.", comparison->pair_count,
+                        text_plural(comparison->pair_count), list ? list : "none");
+}
+
+static void add_differences(Document *document, const RunComparison *comparison) {
+    Differences differences = differences_find(document->arena, comparison);
+    document_add(document, BLOCK_SECTION, "Conditions that differ");
+    if (differences.count == 0) {
+        document_add(document, BLOCK_PARAGRAPH, "None of those that were recorded.");
+        return;
+    }
+    document_add_table(document, "lll");
+    DOCUMENT_ROW(document, "condition", "A", "B");
+    for (size_t i = 0; i < differences.count; i++) {
+        const Difference *difference = &differences.items[i];
+        DOCUMENT_ROW(document, difference->name, difference->values[0], difference->values[1]);
+    }
+    if (differences.cause_count > 1) {
+        DOCUMENT_PRINTF(
+            document, BLOCK_ALARM,
+            "Warning: more than one condition differs (%s), so a change cannot be put down to any one "
+            "of them. Change one at a time.",
+            wording_list(document->arena, differences.causes, differences.cause_count));
+    }
+}
+
+static const RunCell *either(const Unpaired *unpaired) {
+    return unpaired->cells[0] ? unpaired->cells[0] : unpaired->cells[1];
+}
+
+void compare_report_compose(Document *document, const RunComparison *comparison,
+                            const char *const sources[2]) {
+    Arena *arena = document->arena;
+    const RunRecord *const *runs = comparison->runs;
+    document_add(document, BLOCK_TITLE, "Two runs compared");
+    for (size_t i = 0; i < 2; i++) {
+        DOCUMENT_PRINTF(document, BLOCK_ITEM, "%c: %s (%s)", "AB"[i], overview_title(arena, runs[i]),
+                        sources[i]);
+    }
+    if (runs[0]->uuid && text_equal(runs[0]->uuid, runs[1]->uuid)) {
+        document_add(document, BLOCK_ALARM,
+                     "Warning: A and B are the same run; `gpuexp runs` lists the others.");
+    }
+    add_pairs(document, comparison);
+    document_add(document, BLOCK_ANSWER, summary_of(arena, comparison));
+    if (comparison->regressions) {
+        DOCUMENT_PRINTF(document, BLOCK_ALARM, "%zu regression%s: worse beyond the tolerance.",
+                        comparison->regressions, text_plural(comparison->regressions));
+    }
+    add_differences(document, comparison);
+    if (comparison->unpaired_count) {
+        document_add(document, BLOCK_SECTION, "Not compared");
+        document_add_table(document, "ll");
+        DOCUMENT_ROW(document, "cell", "why");
+    }
+    for (size_t i = 0; i < comparison->unpaired_count; i++) {
+        DOCUMENT_ROW(document, name_of(arena, either(&comparison->unpaired[i])),
+                     comparison->unpaired[i].reason);
+    }
+}
+
+static void put_text(json_t *object, const char *key, const char *text) {
+    json_object_set_new(object, key, json_null());
+    json_put_text(object, key, text);
+}
+
+static void put_number(json_t *object, const char *key, double number) {
+    json_object_set_new(object, key, isfinite(number) ? json_real(number) : json_null());
+}
+
+static void put_estimate(Arena *arena, json_t *object, const char *key, Estimate estimate, bool applies) {
+    put_number(object, key, applies ? estimate.value : (double)NAN);
+    put_number(object, arena_printf(arena, "%s_low", key), applies ? estimate.low : (double)NAN);
+    put_number(object, arena_printf(arena, "%s_high", key), applies ? estimate.high : (double)NAN);
+}
+
+static json_t *add_object(json_t *root, const char *list) {
+    json_t *object = json_object();
+    json_array_append_new(json_object_get(root, list), object);
+    return object;
+}
+
+static json_t *add_cell(json_t *root, const char *list, const RunCell *cell) {
+    json_t *object = add_object(root, list);
+    put_text(object, "scenario", cell->scenario->name);
+    put_text(object, "experiment", cell->experiment->name);
+    put_text(object, "workload", cell->record->workload);
+    put_text(object, "level", cell->record->level);
+    json_object_set(object, "params", cell->record->params);
+    return object;
+}
+
+static void add_pair(Arena *arena, json_t *root, const CellPair *pair) {
+    const LevelOutcome *after = &pair->outcome.after;
+    json_t *object = add_cell(root, "cells", pair->cells[0]);
+    put_text(object, "metric", pair->metric->name);
+    put_text(object, "unit", pair->metric->unit);
+    put_estimate(arena, object, "a", pair->outcome.before, true);
+    put_estimate(arena, object, "b", after->estimate, true);
+    put_estimate(arena, object, "ratio", after->change, after->geometric);
+    put_estimate(arena, object, "difference", after->change, !after->geometric);
+    put_text(object, "verdict", verdict_names[after->verdict]);
+    json_object_set_new(object, "regression", json_boolean(pair->outcome.regression));
+}
+
+json_t *compare_report_json(Arena *arena, const RunComparison *comparison, const char *const sources[2]) {
+    json_t *root = arena_json(arena, json_pack("{s{} s{} s[] s[] s[] s[]}", "a", "b", "cells", "not_compared",
+                                               "differences", "causes"));
+    for (size_t i = 0; i < 2; i++) {
+        json_t *run = json_object_get(root, i ? "b" : "a");
+        put_text(run, "database", sources[i]);
+        json_object_set_new(run, "run", json_integer(comparison->runs[i]->id));
+        put_text(run, "host", comparison->runs[i]->host);
+    }
+    for (size_t i = 0; i < comparison->pair_count; i++) {
+        add_pair(arena, root, &comparison->pairs[i]);
+    }
+    for (size_t i = 0; i < comparison->unpaired_count; i++) {
+        const Unpaired *unpaired = &comparison->unpaired[i];
+        put_text(add_cell(root, "not_compared", either(unpaired)), "reason", unpaired->reason);
+    }
+    Differences differences = differences_find(arena, comparison);
+    for (size_t i = 0; i < differences.count; i++) {
+        json_t *object = add_object(root, "differences");
+        put_text(object, "condition", differences.items[i].name);
+        put_text(object, "a", differences.items[i].values[0]);
+        put_text(object, "b", differences.items[i].values[1]);
+    }
+    for (size_t i = 0; i < differences.cause_count; i++) {
+        json_array_append_new(json_object_get(root, "causes"), json_string(differences.causes[i]));
+    }
+    return root;
+}

@@ -1,0 +1,20 @@
+/* Finds the conditions that differ between the cells of two runs that were compared. */
+#pragma once
+
+#include "reports/compare.h"
+
+typedef struct {
+    const char *name;
+    const char *values[2];
+} Difference;
+
+typedef struct {
+    Difference *items; /* each once, however many cells it concerns */
+    size_t count;
+    /* What changed. Facts that change together, like a GPU's name and its UUID, are one cause, and a fact
+     * that one run does not know is none. */
+    const char **causes;
+    size_t cause_count;
+} Differences;
+
+Differences differences_find(Arena *arena, const RunComparison *comparison);

@@ -1,0 +1,111 @@
+#include "base/units.h"
+#include "reports/compare_report.h"
+#include "runner/cli/output.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON };
+static const char *const formats[] = {"text", "markdown", "json", NULL};
+
+static const Option option_gate = {"--fail-on-regression", NULL,
+                                   "Exit with 4 if a cell of B is worse than in A beyond the tolerance"};
+static const Option option_tolerance = {"--tolerance", "SHARE",
+                                        "Such as 5%; by default each experiment's in A"};
+
+/* RUN, DB or DB:RUN. A file that is named like a run is reached as ./7. */
+static bool read_run(const Arguments *arguments, const char *operand, const char **path, RunRecord *run,
+                     Error *error) {
+    int64_t id = STORE_LATEST_RUN;
+    const char *colon = strrchr(operand, ':');
+    bool ok = true;
+    if (output_parse_run(operand, &id, error) || !operand[strspn(operand, "0123456789")]) {
+        *path = arguments_database(arguments);
+        ok = output_parse_run(operand, &id, error);
+    } else if (colon && access(operand, F_OK) != 0) {
+        *path = arena_printf(arguments->arena, "%.*s", (int)(colon - operand), operand);
+        ok = output_parse_run(colon + 1, &id, error);
+    } else {
+        *path = operand;
+        id = STORE_LATEST_RUN;
+    }
+    Store *store = ok ? store_open(*path, STORE_READ, error) : NULL;
+    ok = store && store_read_run(store, id, arguments->arena, run, error);
+    store_close(store);
+    return ok;
+}
+
+static void write_report(Arena *arena, const RunComparison *comparison, const char *const *paths, int format,
+                         FILE *output) {
+    if (format == FORMAT_JSON) {
+        json_dumpf(compare_report_json(arena, comparison, paths), output,
+                   JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
+        fputc('\n', output);
+        return;
+    }
+    Document document = {.arena = arena};
+    compare_report_compose(&document, comparison, paths);
+    (format == FORMAT_TEXT ? document_write_text : document_write_markdown)(&document, output);
+}
+
+static int gate(const RunComparison *comparison) {
+    Error error;
+    if (comparison->broken) {
+        error_set(&error, "%zu of the cells that A measured failed or did not finish in B",
+                  comparison->broken);
+        return command_fail(EXIT_FAILED, &error);
+    }
+    if (comparison->judged == 0) {
+        error_set(&error,
+                  "no cell has an interval to judge a regression by; that takes two rounds in each run");
+        return command_fail(EXIT_USAGE, &error);
+    }
+    return comparison->regressions ? EXIT_UNMET : EXIT_DONE;
+}
+
+static int run(const Arguments *arguments) {
+    Error error;
+    RunRecord runs[2];
+    const char *paths[2];
+    int format = FORMAT_TEXT;
+    double tolerance = (double)NAN;
+    const char *share = arguments_value(arguments, &option_tolerance, NULL);
+    if (!output_choose_format(arguments, formats, &format, &error) ||
+        (share && !units_parse_share(share, &tolerance, &error)) ||
+        !read_run(arguments, arguments->operands[0], &paths[0], &runs[0], &error) ||
+        !read_run(arguments, arguments->operands[1], &paths[1], &runs[1], &error)) {
+        return command_fail(EXIT_USAGE, &error);
+    }
+    RunComparison comparison = compare_runs(arguments->arena, &runs[0], &runs[1], tolerance);
+    if (comparison.pair_count == 0 && comparison.broken == 0) {
+        error_set(&error,
+                  "no cell was measured in both runs, under the same names or with the same parameters; "
+                  "`gpuexp report --scenario` prints a run's scenario, to run it again");
+        return command_fail(EXIT_USAGE, &error);
+    }
+    FILE *output = output_open(arguments, &error);
+    if (!output) {
+        return command_fail(EXIT_USAGE, &error);
+    }
+    write_report(arguments->arena, &comparison, paths, format, output);
+    if (!output_close(arguments, output, &error)) {
+        return command_fail(EXIT_FAILED, &error);
+    }
+    return arguments_value(arguments, &option_gate, NULL) || comparison.pair_count == 0 ? gate(&comparison)
+                                                                                        : EXIT_DONE;
+}
+
+const Command command_compare = {
+    .name = "compare",
+    .operands = "A B",
+    .min_operands = 2,
+    .max_operands = 2,
+    .summary = "Set run B against run A. Each is a run's number, a database or DATABASE:RUN",
+    .options = (const Option *const[]){&option_db, &option_gate, &option_tolerance, &option_format,
+                                       &option_output, NULL},
+    .examples = "  gpuexp compare 3 4\n"
+                "  gpuexp compare before.db after.db --fail-on-regression --tolerance 5%\n"
+                "  gpuexp compare reference.db:2 latest --format markdown\n",
+    .run = run,
+};

@@ -1,0 +1,95 @@
+import json
+
+from tests.claims.scenarios import COPIES, ECHO, RATES
+from tests.harness import FakeGpuTest, ProgramTest
+
+
+class Compare(ProgramTest):
+    def store(self, text, *arguments, code=0):
+        self.gpuexp("run", self.write(text), *arguments, code=code)
+
+    def compare(self, *arguments, code=0):
+        return json.loads(self.gpuexp("compare", "--format", "json", *arguments, code=code).stdout)
+
+    def test_only_a_loss_beyond_the_tolerance_fails_the_gate(self):
+        for rate in [100, 99, 90]:
+            self.store(ECHO + f"set: {{rate: {rate}}}")
+        self.compare(1, 2, "--fail-on-regression")
+        self.compare(3, 1, "--fail-on-regression")
+        self.compare(1, 3, "--fail-on-regression", "--tolerance", "11%")
+        self.compare(1, 3)
+        result = self.compare(1, 3, "--fail-on-regression", code=4)
+        (cell,) = result["cells"]
+        self.assertEqual((cell["ratio"], cell["verdict"], cell["regression"]), (0.9, "worse", True))
+        self.assertEqual(result["differences"], [{"condition": "parameter rate", "a": "100", "b": "90"}])
+
+    def test_a_run_is_a_number_a_database_or_both(self):
+        self.store(RATES)
+        self.store(RATES, "--db", "a:b.db")
+        self.store(RATES, "--db", "a:b.db")
+        for operand, run in [("a:b.db", 2), ("a:b.db:1", 1), ("a:b.db:latest", 2)]:
+            side = self.compare(1, operand)["b"]
+            self.assertEqual((side["database"], side["run"]), ("a:b.db", run))
+        for operand in ["0", "7", "missing.db", "a:b.db:9", "gpuexp.db:x", "scenario.yaml", ""]:
+            self.gpuexp("compare", 1, operand, code=2)
+        self.assertIn("the same run", self.gpuexp("compare", 1, "gpuexp.db").stdout)
+
+    def test_renamed_cells_match_by_parameters_and_the_rest_is_listed(self):
+        self.store(RATES)
+        self.store(ECHO.replace("name: echo", "name: other") + "for_each: {rate: [20, 30]}")
+        result = self.compare(1, 2)
+        self.assertEqual([(cell["a"], cell["b"]) for cell in result["cells"]], [(20e9, 20e9)])
+        alone = [(cell["params"]["rate"], cell["reason"]) for cell in result["not_compared"]]
+        self.assertEqual(alone, [(10, "only in A"), (30, "only in B")])
+
+    def test_a_gate_with_nothing_to_judge_does_not_pass(self):
+        self.store(RATES)
+        self.store(RATES, "--set", "rate=5")
+        self.store(RATES, "--rounds", 1)
+        self.store(RATES + "check: '10'", code=1)
+        self.assertIn("no cell was measured in both", self.gpuexp("compare", 1, 2, code=2).stderr)
+        self.compare(1, 3, "--fail-on-regression", code=2)
+        self.compare(1, 4, "--fail-on-regression", code=1)
+
+    def test_names_stay_text(self):
+        self.store(ECHO + 'set: {rate: 1}\nvary: {k: {"\\e[31m<b>|": {}, b: {}}}')
+        self.assertNotIn("\x1b", self.gpuexp("compare", 1, 1).stdout)
+        self.assertNotIn("<b>|", self.gpuexp("compare", 1, 1, "--format", "markdown").stdout)
+
+
+class Conditions(FakeGpuTest):
+    def setUp(self):
+        super().setUp()
+        for _ in range(2):
+            self.gpuexp("run", self.write(COPIES), "--rounds", 2)
+
+    def compare(self):
+        return json.loads(self.gpuexp("compare", 1, 2, "--format", "json").stdout)
+
+    def change_machine(self, path, value):
+        self.sql("UPDATE runs SET machine = json_set(machine, ?, ?) WHERE id = 2", path, value)
+
+    def test_two_causes_are_warned_of_and_one_is_not(self):
+        self.assertEqual(self.compare()["differences"], [])
+        self.change_machine("$.gpus[0].name", "GTX 770")
+        self.change_machine("$.gpus[0].uuid", "GPU-1")
+        self.assertNotIn("more than one", self.gpuexp("compare", 1, 2).stdout)
+        self.change_machine("$.cuda_runtime", "5.5")
+        self.assertIn(
+            "more than one condition differs (CUDA version and GPU)", self.gpuexp("compare", 1, 2).stdout
+        )
+
+    def test_jitter_is_no_difference_but_a_link_or_a_library_is(self):
+        self.sql(
+            "UPDATE measurements SET conditions = json_set(conditions, '$.sm_clock_mhz', 1900 + 15 * id,"
+            " '$.link_width', iif(id > 2, 8, 16), '$.cufft_version', iif(id > 2, '11', '12'))"
+        )
+        self.assertEqual(self.compare()["causes"], ["link", "cufft_version"])
+
+    def test_imported_cells_match_on_the_parameters_that_they_have(self):
+        self.sql("""UPDATE runs SET origin = '{"tool": "bandwidthTest"}', machine = '{}' WHERE id = 1""")
+        self.sql("""UPDATE cells SET params = '{"direction": "h2d", "size": 4096}' WHERE id = 1""")
+        result = self.compare()
+        self.assertEqual((len(result["cells"]), result["causes"]), (1, ["measuring tool"]))
+        self.sql("""UPDATE cells SET params = '{"direction": "d2h"}' WHERE id = 1""")
+        self.gpuexp("compare", 1, 2, code=2)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "reports/meaning.h"
 #include "reports/sweep.h"
 #include "reports/wording.h"
 
@@ -250,18 +251,52 @@ static void say_alone(Answer *answer, const CellResult *cell) {
     }
 }
 
+static void say_meaning_of(Answer *answer, const CellResult *cell) {
+    const char *meaning = meaning_of_cell(answer->arena, cell, answer->experiment->round_count);
+    if (meaning && answer->experiment->variable) {
+        SAY(answer, "With %s, %s", name_of(answer, cell), meaning);
+    } else if (meaning) {
+        SAY(answer, "%c%s", toupper((unsigned char)*meaning), meaning + 1);
+    }
+}
+
+/* Of the level that the others are set against, or else the first, and of the best among the others. */
+static void say_meanings(Answer *answer) {
+    const ComparisonResult *comparison = answer->comparison;
+    const CellResult *first =
+        comparison->baseline && has_figure(comparison->baseline) ? comparison->baseline : NULL;
+    const CellResult *best = NULL;
+    for (size_t i = 0; i < comparison->record->cell_count; i++) {
+        const CellResult *cell = &comparison->cells[i];
+        if (!has_figure(cell) || cell == first) {
+            continue;
+        }
+        if (!first) {
+            first = cell;
+        } else if (!best || (value_of(cell) > value_of(best)) == main_metric(cell)->higher_is_better) {
+            best = cell;
+        }
+    }
+    if (first) {
+        say_meaning_of(answer, first);
+    }
+    if (best) {
+        say_meaning_of(answer, best);
+    }
+}
+
 const char *answer_comparison(Arena *arena, const ExperimentRecord *experiment,
                               const ComparisonResult *comparison) {
     Answer answer = {.arena = arena, .experiment = experiment, .comparison = comparison};
     if (comparison->measured > 1 && experiment->variable) {
         say_compared(&answer);
-        return answer.text;
     }
     for (size_t i = 0; i < comparison->record->cell_count && comparison->measured == 1; i++) {
         if (has_figure(&comparison->cells[i])) {
             say_alone(&answer, &comparison->cells[i]);
         }
     }
+    say_meanings(&answer);
     return answer.text;
 }
 

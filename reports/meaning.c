@@ -1,0 +1,102 @@
+#include "reports/meaning.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+/* NAN where the cell has no such metric. */
+static double figure(const CellResult *cell, const char *metric) {
+    for (size_t i = 0; i < cell->record->metric_count; i++) {
+        if (text_equal(cell->metrics[i].record->name, metric)) {
+            return cell->metrics[i].outcome.estimate.value;
+        }
+    }
+    return (double)NAN;
+}
+
+static const char *tell_overlap(Arena *arena, const CellResult *cell) {
+    double time_s = figure(cell, "time");
+    double ideal_s = figure(cell, "ideal_time");
+    double serial_s = figure(cell, "serial_time");
+    double share = figure(cell, "overlap");
+    double slowdown = figure(cell, "slowdown");
+    if (isnan(time_s + ideal_s + serial_s + share + slowdown)) {
+        return NULL;
+    }
+    return arena_printf(arena,
+                        "copies and kernels together take %s, against an ideal of %s and a serial sum of %s: "
+                        "%s of the possible overlap. While copies run, a kernel takes %s times as long.",
+                        units_format(arena, time_s, "s"), units_format(arena, ideal_s, "s"),
+                        units_format(arena, serial_s, "s"),
+                        share > 0 ? wording_percent(arena, share) : "none", wording_ratio(arena, slowdown));
+}
+
+typedef struct {
+    const char *name;
+    double time_s;
+} Stage;
+
+/* Each direction of copying has an engine to itself, and all other stages share the processor. */
+typedef struct {
+    Stage longest_copy;
+    Stage longest_computing;
+    double computing_s;
+    double total_s;
+} Load;
+
+/* The condition `stages`, from the first round that has it. */
+static const json_t *stage_metrics(Arena *arena, const CellRecord *cell, size_t round_count) {
+    for (size_t round = 0; cell->conditions && round < round_count; round++) {
+        if (cell->conditions[round]) {
+            return json_object_get(arena_json(arena, json_loads(cell->conditions[round], 0, NULL)), "stages");
+        }
+    }
+    return NULL;
+}
+
+static Load load_of(Arena *arena, const CellResult *cell, const json_t *metrics) {
+    Load load = {0};
+    for (size_t i = 0; i < json_array_size(metrics); i++) {
+        const char *metric = json_string_value(json_array_get(metrics, i));
+        const char *suffix = metric ? strstr(metric, "_time") : NULL;
+        if (!suffix) {
+            return (Load){0};
+        }
+        Stage stage = {arena_printf(arena, "%.*s", (int)(suffix - metric), metric), figure(cell, metric)};
+        bool copies = text_equal(stage.name, "upload") || text_equal(stage.name, "download");
+        Stage *longest = copies ? &load.longest_copy : &load.longest_computing;
+        *longest = stage.time_s > longest->time_s ? stage : *longest;
+        load.computing_s += copies ? 0 : stage.time_s;
+        load.total_s += stage.time_s;
+    }
+    return load;
+}
+
+static const char *tell_bound(Arena *arena, const CellResult *cell, size_t round_count) {
+    if (isnan(figure(cell, "frame_rate"))) {
+        return NULL;
+    }
+    Load load = load_of(arena, cell, stage_metrics(arena, cell->record, round_count));
+    if (isnan(load.total_s) || !load.longest_computing.name) {
+        return NULL;
+    }
+    bool copy_bound = load.longest_copy.time_s > load.computing_s;
+    Stage bound = copy_bound ? load.longest_copy : load.longest_computing;
+    const char *text =
+        arena_printf(arena, "%sthe %s stage%s, with %s of the %s that a frame's stages take.",
+                     copy_bound ? "" : "computing bounds the pipeline, above all ", bound.name,
+                     copy_bound ? " bounds the pipeline" : "", units_format(arena, bound.time_s, "s"),
+                     units_format(arena, load.total_s, "s"));
+    double gain = figure(cell, "free_transfer_gain");
+    return isnan(gain) ? text
+                       : arena_printf(arena, "%s Free transfers would give at most %s times the frame rate.",
+                                      text, wording_ratio(arena, fmax(gain, 1)));
+}
+
+const char *meaning_of_cell(Arena *arena, const CellResult *cell, size_t round_count) {
+    const char *overlap = tell_overlap(arena, cell);
+    return overlap ? overlap : tell_bound(arena, cell, round_count);
+}

@@ -1,0 +1,9 @@
+/* What the further metrics of a pipeline say about it: how far copies and kernels overlap, and which
+ * stage bounds it. It goes by a cell's stored metrics and conditions, never by its workload's name. */
+#pragma once
+
+#include "reports/analysis.h"
+
+/* Sentences on a cell that has a figure, or NULL where its metrics tell of no pipeline. They start in
+ * lower case, to follow "With LEVEL, ". `round_count` is the experiment's. */
+const char *meaning_of_cell(Arena *arena, const CellResult *cell, size_t round_count);

@@ -1,0 +1,87 @@
+#include "reports/analysis.h"
+#include "tests/reports/fixture.h"
+
+static const char *answer(void) {
+    return analyse_experiment(&arena, &experiment).comparisons->answer;
+}
+
+static CellRecord *add_bare_cell(const char *level) {
+    CellRecord *cell = add_cell(level, 1, 0);
+    cell->metrics = NULL;
+    cell->metric_count = 0;
+    return cell;
+}
+
+/* Copies take 10 ms and kernels 8 ms. */
+static void add_overlap(const char *level, double time_s, double share) {
+    CellRecord *cell = add_bare_cell(level);
+    add_metric(cell, "time", "s", time_s, 0);
+    add_metric(cell, "ideal_time", "s", 0.010, 0);
+    add_metric(cell, "serial_time", "s", 0.018, 0);
+    add_metric(cell, "overlap", "", share, 0);
+    add_metric(cell, "slowdown", "", 1.25, 0);
+}
+
+/* The kernels take 20 and 30 µs. */
+static CellRecord *add_frames(double upload_s, const char *conditions) {
+    experiment.variable = NULL;
+    CellRecord *cell = add_bare_cell(NULL);
+    add_metric(cell, "frame_rate", "frames/s", 500, 0);
+    add_metric(cell, "upload_time", "s", upload_s, 0);
+    add_metric(cell, "forward_time", "s", 20e-6, 0);
+    add_metric(cell, "inverse_time", "s", 30e-6, 0);
+    cell->conditions = ARENA_NEW(&arena, const char *, experiment.round_count);
+    cell->conditions[1] = conditions;
+    return cell;
+}
+
+static const char stages[] = "{\"stages\": [\"upload_time\", \"forward_time\", \"inverse_time\"]}";
+
+TEST(overlap_is_told_of_the_baseline_and_of_the_best_other_level) {
+    add_overlap("one", 0.019, -0.125);
+    add_overlap("two", 0.012, 0.75);
+    add_overlap("four", 0.014, 0.5);
+    assert_contains(answer(),
+                    "With one, copies and kernels together take 19.0 ms, against an ideal of 10.0 ms "
+                    "and a serial sum of 18.0 ms: none of the possible overlap.");
+    assert_contains(answer(),
+                    "With two, copies and kernels together take 12.0 ms, against an ideal of 10.0 ms "
+                    "and a serial sum of 18.0 ms: 75% of the possible overlap. While copies run, a "
+                    "kernel takes 1.25 times as long.");
+    assert_null(strstr(answer(), "With four"));
+}
+
+TEST(a_copy_bounds_the_pipeline_if_it_outlasts_all_kernels_together) {
+    add_metric(add_frames(60e-6, stages), "free_transfer_gain", "", 1.2, 0);
+    assert_string_equal(answer(),
+                        "The frame_rate is 500 frames/s. The upload stage bounds the pipeline, with "
+                        "60.0 µs of the 110 µs that a frame's stages take. Free transfers would give "
+                        "at most 1.20 times the frame rate.");
+}
+
+TEST(kernels_share_the_gpu_and_so_outweigh_a_longer_copy) {
+    add_frames(40e-6, stages);
+    assert_string_equal(answer(),
+                        "The frame_rate is 500 frames/s. Computing bounds the pipeline, above all the "
+                        "inverse stage, with 30.0 µs of the 90.0 µs that a frame's stages take.");
+}
+
+TEST(stages_that_are_absent_or_name_no_metric_add_nothing) {
+    CellRecord *cell = add_frames(40e-6, NULL);
+    const char *const cases[] = {NULL, "{}", "{\"stages\": [7]}",
+                                 "{\"stages\": [\"inverse_time\", \"lost_time\"]}"};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cell->conditions[1] = cases[i];
+        assert_string_equal(answer(), "The frame_rate is 500 frames/s.");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        REPORT_TEST(overlap_is_told_of_the_baseline_and_of_the_best_other_level),
+        REPORT_TEST(a_copy_bounds_the_pipeline_if_it_outlasts_all_kernels_together),
+        REPORT_TEST(kernels_share_the_gpu_and_so_outweigh_a_longer_copy),
+        REPORT_TEST(stages_that_are_absent_or_name_no_metric_add_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -118,7 +118,7 @@ static bool sets_against(const ComparisonResult *comparison, const CellResult *b
     return found;
 }
 
-static void check_entry(const Expectation *expectation, const ExperimentResult *experiment, bool is_shard) {
+static void check_entry(const Expectation *expectation, const ExperimentResult *experiment) {
     const json_t *entry = expectation->entry;
     const ExperimentRecord *record = experiment->record;
     json_t *where = json_object_get(entry, "where");
@@ -137,11 +137,10 @@ static void check_entry(const Expectation *expectation, const ExperimentResult *
         }
     }
     if (expectation->checks->count == count_before) {
-        const char *cause = json_object_get(entry, "left_out") ? "--set took these cells out"
-                            : is_shard                         ? "this shard has no such cell"
-                                                               : NULL;
+        bool left_out = json_object_get(entry, "left_out");
         add_check(expectation, wording_settings(expectation->arena, where), "expectation",
-                  cause ? CHECK_LEFT_OUT : CHECK_UNCHECKED, cause ? cause : "this run has no such cell");
+                  left_out ? CHECK_LEFT_OUT : CHECK_UNCHECKED,
+                  left_out ? "--set took these cells out" : "this run has no such cell");
     }
 }
 
@@ -159,7 +158,7 @@ Checks expectations_check(Arena *arena, const RunRecord *run) {
                                            &checks,
                                            {.scenario = scenario->name, .experiment = experiment->name},
                                            json_array_get(entries, i)};
-                check_entry(&expectation, &result, json_object_get(run->batch, "shard"));
+                check_entry(&expectation, &result);
             }
         }
     }

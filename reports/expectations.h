@@ -8,7 +8,7 @@ typedef enum {
     CHECK_PASSED,
     CHECK_FAILED,
     CHECK_UNCHECKED, /* what it needs was not measured or is unknown; it is as unmet as a failed one */
-    CHECK_LEFT_OUT,  /* `--set` or a shard took its cells out of the run on purpose; JUnit's "skipped" */
+    CHECK_LEFT_OUT,  /* `--set` took its cells out of the run on purpose; JUnit's "skipped" */
     CHECK_RESULT_COUNT
 } CheckResult;
 

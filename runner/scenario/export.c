@@ -88,7 +88,7 @@ static const Node *fixed_parameters(const Draft *draft) {
 static const Node *swept_parameters(const Draft *draft, const Pair *pairs, size_t count) {
     Arena *arena = draft->scope->reader->arena;
     Node *map = new_node(arena, NODE_MAP, "");
-    for (const Pair *pair = pairs; count && pair < pairs + count; pair++) {
+    for (const Pair *pair = pairs; pairs && pair < pairs + count; pair++) {
         const Node *values = NULL;
         if (draft->named && pair == draft->varied) {
             Node *levels = new_node(arena, NODE_MAP, "");

@@ -1,144 +1,187 @@
-#include "kernels/gpu/buffer.h"
 #include "kernels/gpu/timer.h"
-#include "kernels/transfer/launchers.h"
-#include "kernels/transfer/spec.h"
+#include "kernels/transfer/branch.h"
+#include "kernels/transfer/lanes.h"
+#include "kernels/transfer/staged.h"
 
 #include <math.h>
 
-/* What one stream copies. */
-typedef struct {
-    enum cudaMemcpyKind way;
-    Pattern pattern;
-    Buffer source;
-    Buffer destination;
-} Lane;
-
 typedef struct {
     TransferSettings settings;
-    MemoryKind host_kind; /* MEMORY_DEVICE for d2d */
-    unsigned max_blocks;
-    Lane *lanes;
+    int gpu_count;    /* that copy; a peer only receives */
+    Lanes *lanes;     /* for each of them */
+    Branch *branches; /* likewise; in use with `devices` */
+    cudaEvent_t fork;
+    int peers_enabled; /* the GPUs below this index may access the other */
+    Stager stager;
     Timer timer;
 } Transfer;
 
-static enum cudaMemcpyKind way_of(Direction direction, size_t stream) {
-    if (direction == DIRECTION_D2D) {
-        return cudaMemcpyDeviceToDevice;
-    }
-    bool inward = direction == DIRECTION_BIDIRECTIONAL ? stream % 2 == 0 : direction == DIRECTION_H2D;
-    return inward ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
-}
-
-static bool enqueue_copy(const Transfer *transfer, const Lane *lane, cudaStream_t stream, Error *error) {
-    size_t bytes = transfer->settings.size_bytes;
-    if (transfer->settings.by_kernel) {
-        return CUDA(launch_copy(lane->destination.kernel_address, lane->source.kernel_address, bytes,
-                                transfer->max_blocks, stream),
-                    error);
-    }
-    enum cudaMemcpyKind way = transfer->host_kind == MEMORY_MANAGED ? cudaMemcpyDefault : lane->way;
-    return CUDA(cudaMemcpyAsync(lane->destination.address, lane->source.address, bytes, way, stream), error);
-}
-
-static bool enqueue(void *state, const cudaStream_t *streams, Error *error) {
+static bool enqueue_on_one(void *state, const cudaStream_t *streams, Error *error) {
     const Transfer *transfer = state;
-    for (size_t copy = 0; copy < transfer->settings.copies; copy++) {
-        for (size_t i = 0; i < transfer->settings.streams; i++) {
-            if (!enqueue_copy(transfer, &transfer->lanes[i], streams[i], error)) {
-                return false;
-            }
-        }
+    return lanes_enqueue(transfer->lanes, streams, error);
+}
+
+static bool enqueue_on_each(void *state, const cudaStream_t *streams, Error *error) {
+    const Transfer *transfer = state;
+    bool ok = CUDA(cudaEventRecord(transfer->fork, streams[0]), error);
+    for (int i = 0; ok && i < transfer->gpu_count; i++) {
+        const Branch *branch = &transfer->branches[i];
+        ok = CUDA(cudaSetDevice(i), error) && branch_begin(branch, transfer->fork, error) &&
+             lanes_enqueue(&transfer->lanes[i], branch->streams, error) && branch_end(branch, error);
     }
-    /* Writing may have drawn a managed destination to the GPU. The copy is done when it is on the host. */
-    for (size_t i = 0; i < transfer->settings.streams; i++) {
-        if (!buffer_bring_home(&transfer->lanes[i].destination, streams[i], error)) {
+    ok = ok && CUDA(cudaSetDevice(0), error);
+    for (int i = 0; ok && i < transfer->gpu_count; i++) {
+        ok = branch_join(&transfer->branches[i], streams[0], error);
+    }
+    return ok;
+}
+
+static bool enable_peer_access(Transfer *transfer, Measurement *measurement, Error *error) {
+    for (int from = 0; from < 2; from++) {
+        int possible = 0;
+        if (!CUDA(cudaDeviceCanAccessPeer(&possible, from, 1 - from), error)) {
             return false;
         }
+        if (!possible) {
+            return SKIP(measurement, error,
+                        "these two GPUs have no peer access; `peer_access: false` copies through the host");
+        }
+        if (!gpu_select(measurement->gpu, from, error) ||
+            !CUDA(cudaDeviceEnablePeerAccess(1 - from, 0), error)) {
+            return false;
+        }
+        transfer->peers_enabled++;
     }
     return true;
 }
 
-static bool create_lane(Transfer *transfer, Measurement *measurement, size_t stream, Error *error) {
-    Lane *lane = &transfer->lanes[stream];
-    lane->way = way_of(transfer->settings.direction, stream);
-    lane->pattern = pattern_of(measurement->job->seed, stream);
-    bool inward = lane->way == cudaMemcpyHostToDevice;
-    MemoryKind from = inward ? transfer->host_kind : MEMORY_DEVICE;
-    MemoryKind to = inward ? MEMORY_DEVICE : transfer->host_kind;
-    size_t bytes = transfer->settings.size_bytes;
-    return buffer_create(&lane->source, measurement, from, bytes, lane->pattern, error) &&
-           buffer_create(&lane->destination, measurement, to, bytes, pattern_poison(lane->pattern), error);
+static bool create_lanes(Transfer *transfer, Measurement *measurement, Error *error) {
+    const TransferSettings *settings = &transfer->settings;
+    int count = 1;
+    if (settings->on_devices && !CUDA(cudaGetDeviceCount(&count), error)) {
+        return false;
+    }
+    transfer->gpu_count = count;
+    transfer->lanes = ARENA_NEW(measurement->arena, Lanes, (size_t)count);
+    transfer->branches = ARENA_NEW(measurement->arena, Branch, (size_t)count);
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) {
+        ok = lanes_create(&transfer->lanes[i], measurement, settings, i, error) &&
+             (!settings->on_devices || branch_open(&transfer->branches[i], measurement->arena,
+                                                   transfer->lanes[i].stream_count, error));
+    }
+    return ok;
+}
+
+static bool open_timer(Transfer *transfer, Measurement *measurement, Error *error) {
+    const TransferSettings *settings = &transfer->settings;
+    size_t stream_count = transfer->lanes->stream_count;
+    TimedWork work = {
+        .enqueue = enqueue_on_one,
+        .state = transfer,
+        .stream_count = stream_count,
+        .operation_count = stream_count * settings->copies,
+        .may_block = memory_kind_may_block(transfer->lanes->host_kind) ||
+                     (settings->to_peer && !settings->peer_access),
+    };
+    if (settings->on_devices) {
+        /* Each GPU has a queue of its own, and the first also waits for the streams of all. */
+        work.enqueue = enqueue_on_each;
+        work.stream_count = 1;
+        work.operation_count += stream_count * (2 + (size_t)transfer->gpu_count);
+    }
+    return (!settings->on_devices || CUDA(cudaEventCreate(&transfer->fork), error)) &&
+           timer_open(&transfer->timer, measurement, work, error);
 }
 
 static bool set_up(void *state, Measurement *measurement, Error *error) {
     Transfer *transfer = state;
     transfer->settings = transfer_settings(&measurement->job->settings);
     const TransferSettings *settings = &transfer->settings;
-    bool within_device = settings->direction == DIRECTION_D2D;
-    transfer->host_kind = within_device ? MEMORY_DEVICE : memory_kind_named(settings->memory);
-    /* One block on each multiprocessor fills the link, and leaves room for the other direction. */
-    transfer->max_blocks = within_device ? INT32_MAX : (unsigned)measurement->gpu->multiprocessors;
-    transfer->lanes = ARENA_NEW(measurement->arena, Lane, settings->streams);
-
-    size_t side_bytes = settings->streams * settings->size_bytes;
-    if (!buffers_check_room(measurement, transfer->host_kind, side_bytes, side_bytes, error)) {
+    json_object_set(measurement->conditions, "copy_engines",
+                    json_object_get(measurement->job->gpu, "copy_engines"));
+    if (!create_lanes(transfer, measurement, error) ||
+        (settings->peer_access && !enable_peer_access(transfer, measurement, error)) ||
+        !CUDA(cudaSetDevice(0), error)) {
         return false;
     }
-    for (size_t i = 0; i < settings->streams; i++) {
-        if (!create_lane(transfer, measurement, i, error)) {
-            return false;
-        }
-    }
-    TimedWork work = {
-        .enqueue = enqueue,
-        .state = transfer,
-        .stream_count = settings->streams,
-        .operation_count = settings->streams * settings->copies,
-        .may_block = memory_kind_may_block(transfer->host_kind),
-    };
-    return timer_open(&transfer->timer, measurement, work, error);
+    const Lane *lane = transfer->lanes->items;
+    return settings->staged ? stager_open(&transfer->stager, measurement, settings, lane->destination.address,
+                                          lane->source.address, error)
+                            : open_timer(transfer, measurement, error);
 }
 
 /* A managed source that the last repetition drew to the GPU would not cross the link again. */
-static bool bring_sources_home(const Transfer *transfer, Gpu *gpu, Error *error) {
-    if (transfer->host_kind != MEMORY_MANAGED) {
+static bool bring_sources_home(const Lanes *lanes, Error *error) {
+    if (lanes->host_kind != MEMORY_MANAGED) {
         return true;
     }
-    for (size_t i = 0; i < transfer->settings.streams; i++) {
-        if (!buffer_bring_home(&transfer->lanes[i].source, NULL, error)) {
+    for (size_t i = 0; i < lanes->settings.streams; i++) {
+        if (!buffer_bring_home(&lanes->items[i].source, NULL, error)) {
             return false;
         }
     }
-    return gpu_settle(gpu, error);
+    return gpu_settle(lanes->gpu, error);
 }
 
-static double bytes_of_stream(const Transfer *transfer) {
-    return (double)transfer->settings.size_bytes * (double)transfer->settings.copies;
+static double bytes_of_lane(const TransferSettings *settings) {
+    bool counts_twice = settings->direction == DIRECTION_D2D && !settings->to_peer;
+    return (double)settings->size_bytes * (double)settings->copies * (counts_twice ? 2 : 1);
 }
 
 static double bandwidth_one_way(const Transfer *transfer, enum cudaMemcpyKind way) {
+    size_t lane_count = transfer->settings.streams;
     double bytes = 0;
     double end_s = 0;
-    for (size_t i = 0; i < transfer->settings.streams; i++) {
-        if (transfer->lanes[i].way == way) {
-            bytes += bytes_of_stream(transfer);
+    for (size_t i = 0; i < transfer->lanes->stream_count; i++) {
+        if (transfer->lanes->items[i % lane_count].way == way) {
+            bytes += i < lane_count ? bytes_of_lane(&transfer->settings) : 0;
             end_s = fmax(end_s, transfer->timer.ends_s[i]);
         }
     }
     return bytes / end_s;
 }
 
+static bool report_extremes(const Transfer *transfer, Measurement *measurement, double gpu_bytes,
+                            Error *error) {
+    double longest_s = 0;
+    double shortest_s = INFINITY;
+    for (int i = 0; i < transfer->gpu_count; i++) {
+        double elapsed_s = 0;
+        if (!branch_read(&transfer->branches[i], &elapsed_s, error)) {
+            return false;
+        }
+        longest_s = fmax(longest_s, elapsed_s);
+        shortest_s = fmin(shortest_s, elapsed_s);
+    }
+    measurement_report(measurement, "bandwidth_slowest", gpu_bytes / longest_s);
+    measurement_report(measurement, "bandwidth_fastest", gpu_bytes / shortest_s);
+    return true;
+}
+
+static bool time_copies(Transfer *transfer, double *elapsed_s, Error *error) {
+    if (transfer->settings.staged) {
+        return stager_run(&transfer->stager, elapsed_s, error);
+    }
+    bool ok = bring_sources_home(transfer->lanes, error) && timer_run(&transfer->timer, error);
+    *elapsed_s = transfer->timer.elapsed_s;
+    return ok;
+}
+
 static bool run(void *state, Measurement *measurement, Error *error) {
     Transfer *transfer = state;
-    if (!bring_sources_home(transfer, measurement->gpu, error) || !timer_run(&transfer->timer, error)) {
+    const TransferSettings *settings = &transfer->settings;
+    double elapsed_s = 0;
+    if (!time_copies(transfer, &elapsed_s, error)) {
         return false;
     }
-    Direction direction = transfer->settings.direction;
-    double bytes =
-        bytes_of_stream(transfer) * (double)transfer->settings.streams * (direction == DIRECTION_D2D ? 2 : 1);
-    measurement_report(measurement, "bandwidth", bytes / transfer->timer.elapsed_s);
-    measurement_report(measurement, "time", transfer->timer.elapsed_s);
-    if (direction == DIRECTION_BIDIRECTIONAL) {
+    double gpu_bytes = bytes_of_lane(settings) * (double)settings->streams;
+    measurement_report(measurement, "bandwidth", gpu_bytes * transfer->gpu_count / elapsed_s);
+    measurement_report(measurement, "time", elapsed_s);
+    if (settings->on_devices) {
+        return report_extremes(transfer, measurement, gpu_bytes, error);
+    }
+    if (settings->direction == DIRECTION_BIDIRECTIONAL) {
         measurement_report(measurement, "bandwidth_h2d", bandwidth_one_way(transfer, cudaMemcpyHostToDevice));
         measurement_report(measurement, "bandwidth_d2h", bandwidth_one_way(transfer, cudaMemcpyDeviceToHost));
     }
@@ -146,26 +189,47 @@ static bool run(void *state, Measurement *measurement, Error *error) {
 }
 
 static bool verify(void *state, Measurement *measurement, Error *error) {
+    (void)measurement;
     const Transfer *transfer = state;
-    for (size_t i = 0; i < transfer->settings.streams; i++) {
-        const Lane *lane = &transfer->lanes[i];
-        if (!buffer_verify(&lane->destination, measurement->gpu, lane->pattern, error)) {
-            return false;
-        }
+    bool ok = true;
+    for (int i = 0; ok && i < transfer->gpu_count; i++) {
+        ok = lanes_verify(&transfer->lanes[i], error);
     }
-    return true;
+    return ok && CUDA(cudaSetDevice(0), error);
+}
+
+/* After a failure, copies may still be under way. Counting down leaves the first GPU the current one. */
+static bool settle_gpus(const Transfer *transfer, Gpu *first, Error *error) {
+    bool ok = true;
+    for (int i = transfer->settings.to_peer ? 1 : transfer->gpu_count - 1; ok && i >= 0; i--) {
+        Gpu *gpu = gpu_select(first, i, error);
+        ok = gpu && gpu_settle(gpu, error);
+    }
+    return ok;
+}
+
+/* A later cell of this process may want to go without. */
+static bool disable_peer_access(const Transfer *transfer, Error *error) {
+    bool ok = true;
+    for (int from = transfer->peers_enabled - 1; ok && from >= 0; from--) {
+        ok = CUDA(cudaSetDevice(from), error) && CUDA(cudaDeviceDisablePeerAccess(1 - from), error);
+    }
+    return ok;
 }
 
 static bool tear_down(void *state, Measurement *measurement, Error *error) {
     Transfer *transfer = state;
-    /* After a failure, copies may still be under way. */
-    bool settled = gpu_settle(measurement->gpu, error);
+    bool ok = settle_gpus(transfer, measurement->gpu, error) && disable_peer_access(transfer, error);
     timer_close(&transfer->timer);
-    for (size_t i = 0; i < transfer->settings.streams; i++) {
-        buffer_destroy(&transfer->lanes[i].source);
-        buffer_destroy(&transfer->lanes[i].destination);
+    stager_close(&transfer->stager);
+    if (transfer->fork) {
+        cudaEventDestroy(transfer->fork);
     }
-    return settled;
+    for (int i = 0; i < transfer->gpu_count; i++) {
+        branch_close(&transfer->branches[i]);
+        lanes_destroy(&transfer->lanes[i]);
+    }
+    return ok;
 }
 
 const Operations transfer_on_gpu = {sizeof(Transfer), set_up, run, verify, tear_down};

@@ -97,7 +97,7 @@ cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags
 
 cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
     FAKE_CALL()
-    *free = *total = (size_t)1 << 30;
+    *free = *total = (size_t)fake_setting("FAKE_MEMORY_MIB", 1024) << 20;
     for (size_t i = 0; i < MAX_ALLOCATIONS; i++) {
         *free -= allocations[i].kind == DEVICE && allocations[i].device == fake_current_device()
                      ? allocations[i].bytes

@@ -57,6 +57,36 @@ class WorkloadTest(GpuTest):
                 row, least, limit * (2 if row["params"]["direction"] == "bidirectional" else 1)
             )
 
+    def test_shared_engines_and_a_list_of_one_gpu_verify(self):
+        shapes = {"direction": ["h2d", "bidirectional", "d2d"], "engine": ["copy", "both"]}
+        levels = {"gpus": {"one": {"streams": 1}, "listed": {"devices": "0", "streams": 3}}}
+        self.verified(scenario("transfer", set={"size": 1000003}, vary=levels, for_each=shapes), 12)
+        self.assertEqual({conditions["gate"] for conditions in self.conditions()}, {"on"})
+        self.assertTrue(any("reused_bytes" in conditions for conditions in self.conditions()))
+
+    def test_staged_copies_verify_at_sizes_that_are_no_whole_pieces(self):
+        shapes = {"direction": ["h2d", "d2h"], "size": [1, 3000001], "threads": [1, "auto"]}
+        fixed = {"memory": "staged", "piece": "64KiB", "copies": 2}
+        self.verified(scenario("transfer", set=fixed, for_each=shapes), 8)
+
+    def test_copies_on_and_between_two_gpus_verify(self):
+        if len(self.machine["gpus"]) < 2:
+            self.skipTest("needs two GPUs")
+        levels = {
+            "together": {"devices": "0,1", "direction": "bidirectional"},
+            "direct": {"direction": "d2d", "peer": 1, "engine": "both"},
+            "through_host": {"direction": "d2d", "peer": 1, "peer_access": False},
+        }
+        text = scenario("transfer", set={"size": 1000003}, vary={"way": levels})
+        for row in self.measure(text, "--allow-skips"):
+            self.assertTrue(row["status"] == "ok" or "no peer access" in row["reason"], row)
+
+    def test_every_latency_verifies_and_a_host_load_is_slower_than_any_cache(self):
+        text = scenario("latency", for_each={"operation": ["h2d", "d2h", "launch", "host_chase"]})
+        *_, chase = self.measure(text)
+        if self.fact("link_kind") == "pcie":
+            self.assertGreater(chase["value"], 400e-9)
+
     def test_every_kernel_verifies_at_a_size_that_is_no_whole_tile(self):
         shapes = {"operation": OPERATIONS, "elements": [1, 2, 4, 8], "width": [4, 8, 16]}
         self.verified(scenario("memory", set={"size": 1000004}, for_each=shapes), 84)

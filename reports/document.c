@@ -16,6 +16,14 @@ void document_add_items(Document *document, const char *const *items) {
     }
 }
 
+void document_end_fold(Document *document) {
+    if (document_has(document, document->count - 1, BLOCK_FOLD)) {
+        document->count--;
+    } else {
+        document_add(document, BLOCK_FOLD_END, "");
+    }
+}
+
 void document_add_table(Document *document, const char *alignment) {
     document_add(document, BLOCK_TABLE, "");
     document->blocks[document->count - 1].table =

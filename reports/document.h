@@ -38,6 +38,7 @@ typedef struct {
     BlockKind kind;
     const char *text;
     DocumentTable table;
+    size_t link; /* the position of a heading that the text leads to in HTML, or 0 */
 } Block;
 
 /* `Document document = {.arena = &arena};` is an empty document. */
@@ -54,6 +55,9 @@ void document_add(Document *document, BlockKind kind, const char *text);
 /* An item for each of a NULL-terminated list. */
 void document_add_items(Document *document, const char *const *items);
 
+/* Adds BLOCK_FOLD_END, or takes the fold away if it is empty. */
+void document_end_fold(Document *document);
+
 /* Starts a table. Its first row is the head. Columns that are empty in every row are left out. */
 void document_add_table(Document *document, const char *alignment);
 
@@ -66,6 +70,7 @@ void document_add_row(Document *document, const char *const *entries, size_t cou
 /* The caller checks `output` for errors. */
 void document_write_text(const Document *document, FILE *output);
 void document_write_markdown(const Document *document, FILE *output);
+void document_write_html(const Document *document, FILE *output);
 
 /* For writers: whether there is a block of this kind at `index`, which may lie outside the document. */
 bool document_has(const Document *document, size_t index, BlockKind kind);

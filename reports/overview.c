@@ -17,6 +17,13 @@ const char *overview_title(Arena *arena, const RunRecord *run) {
                         endings[run->status]);
 }
 
+const char *overview_source(Arena *arena, const RunRecord *run) {
+    const char *tool = json_text_at(run->origin, "tool");
+    const char *file = json_text_at(run->origin, "file");
+    tool = tool ? tool : "another tool";
+    return !run->origin ? NULL : file ? text_append(arena, tool, " in ", file) : tool;
+}
+
 /* Adds a member of `facts` to a list, if it is there. */
 static const char *add_fact(Arena *arena, const char *list, const char *prefix, const json_t *facts,
                             const char *key) {

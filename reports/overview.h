@@ -7,6 +7,9 @@
 /* "Run 3 on node17, 2025-01-31 14:05 UTC", and whether it was cut short. */
 const char *overview_title(Arena *arena, const RunRecord *run);
 
+/* "bandwidthTest in a.txt" for imported figures, else NULL. */
+const char *overview_source(Arena *arena, const RunRecord *run);
+
 /* A NULL-terminated list of lines on the host, its GPUs and the software. */
 const char *const *overview_machine(Arena *arena, const json_t *machine);
 

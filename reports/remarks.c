@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "reports/text_set.h"
 #include "reports/wording.h"
 
 #include <math.h>
@@ -79,26 +80,6 @@ static const struct {
     {on_disturbance, true},  {on_status, false},
 };
 
-/* Distinct texts, in the order of their arrival. */
-typedef struct {
-    json_t *seen;
-    const char **items;
-    size_t count;
-} TextSet;
-
-/* Returns the text's position. */
-static size_t set_add(Arena *arena, TextSet *set, const char *text) {
-    const char *key = text_printable(arena, text ? text : "");
-    set->seen = set->seen ? set->seen : arena_json(arena, json_object());
-    const json_t *position = json_object_get(set->seen, key);
-    if (position) {
-        return (size_t)json_integer_value(position);
-    }
-    json_object_set_new(set->seen, key, json_integer((json_int_t)set->count));
-    *ARENA_PUSH(arena, set->items, set->count) = key;
-    return set->count - 1;
-}
-
 /* The levels and the contexts that some cells have. */
 typedef struct {
     TextSet levels;
@@ -107,8 +88,8 @@ typedef struct {
 } Extent;
 
 static void extent_add(Arena *arena, Extent *extent, Place place) {
-    set_add(arena, &extent->levels, place.cell->record->level);
-    set_add(arena, &extent->contexts, place.comparison->context);
+    text_set_add(arena, &extent->levels, place.cell->record->level);
+    text_set_add(arena, &extent->contexts, place.comparison->context);
     extent->cells++;
 }
 
@@ -160,7 +141,7 @@ static void add_remarks(Arena *arena, const ExperimentResult *experiment, Remark
             if (!remark.body) {
                 continue;
             }
-            size_t index = set_add(arena, &texts, arena_printf(arena, "%s %s", remark.heading, remark.body));
+            size_t index = text_set_add(arena, &texts, arena_printf(arena, "%s %s", remark.heading, remark.body));
             if (index == topic_count) {
                 ARENA_PUSH(arena, topics, topic_count)->remark = remark;
             }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "reports/analysis.h"
+#include "reports/overview.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -13,7 +14,7 @@
 /* NULL text and numbers that are not finite are null. */
 typedef struct {
     const char *host, *gpu, *scenario, *experiment, *workload, *variable, *level, *baseline, *params;
-    const char *status, *reason, *metric, *unit, *verdict;
+    const char *status, *reason, *metric, *unit, *verdict, *imported_from;
     double run, value, low, high, rounds, samples, ratio, ratio_low, ratio_high, limit;
 } Row;
 
@@ -34,7 +35,7 @@ static const Column columns[] = {
     COLUMN(baseline, TEXT),    COLUMN(params, JSON),       COLUMN(status, TEXT),    COLUMN(reason, TEXT),
     COLUMN(metric, TEXT),      COLUMN(unit, TEXT),         COLUMN(value, NUMBER),   COLUMN(low, NUMBER),
     COLUMN(high, NUMBER),      COLUMN(rounds, NUMBER),     COLUMN(samples, NUMBER), COLUMN(ratio, NUMBER),
-    COLUMN(ratio_low, NUMBER), COLUMN(ratio_high, NUMBER), COLUMN(verdict, TEXT),   COLUMN(limit, NUMBER),
+    COLUMN(ratio_low, NUMBER), COLUMN(ratio_high, NUMBER), COLUMN(verdict, TEXT),   COLUMN(limit, NUMBER), COLUMN(imported_from, TEXT),
 };
 
 typedef struct Writer {

@@ -15,15 +15,17 @@ typedef struct {
     const CellResult *cell;
 } Point;
 
-static bool parse_amount(const char *level, double *amount) {
+bool sweep_amount(const char *variable, const char *level, double *amount) {
+    if (!variable || !level || text_index(variable, naming_variables) >= 0) {
+ return false;
+}
     Error ignored;
     int64_t bytes = 0;
-    if (level && units_parse_bytes(level, &bytes, &ignored)) {
+    if (units_parse_bytes(level, &bytes, &ignored)) {
         *amount = (double)bytes;
         return true;
     }
-    return level &&
-           (units_parse_number(level, amount, &ignored) || units_parse_seconds(level, amount, &ignored));
+    return units_parse_number(level, amount, &ignored) || units_parse_seconds(level, amount, &ignored);
 }
 
 static int by_amount(const void *a, const void *b) {
@@ -44,7 +46,7 @@ static bool is_near(const Point *point, const Point *peak) {
 }
 
 bool sweep_find(Arena *arena, const char *variable, const ComparisonResult *comparison, Sweep *sweep) {
-    if (comparison->measured < 3 || text_index(variable, naming_variables) >= 0) {
+    if (comparison->measured < 3) {
         return false;
     }
     Point *points = ARENA_NEW(arena, Point, comparison->measured);
@@ -53,7 +55,7 @@ bool sweep_find(Arena *arena, const char *variable, const ComparisonResult *comp
         const CellResult *cell = &comparison->cells[i];
         if (has_figure(cell)) {
             points[count].cell = cell;
-            if (!parse_amount(cell->record->level, &points[count++].amount)) {
+            if (!sweep_amount(variable, cell->record->level, &points[count++].amount)) {
                 return false;
             }
         }

@@ -13,5 +13,8 @@ typedef struct {
     bool to_largest;
 } Sweep;
 
+/* Reads a level as an amount, if it is one. */
+bool sweep_amount(const char *variable, const char *level, double *amount);
+
 /* Returns false unless three or more levels have figures, and all of those are amounts. */
 bool sweep_find(Arena *arena, const char *variable, const ComparisonResult *comparison, Sweep *sweep);

@@ -51,3 +51,13 @@ const char *wording_list(Arena *arena, const char *const *items, size_t count) {
 bool wording_is_rate(const char *unit) {
     return text_equal(strrchr(unit, '/'), "/s");
 }
+
+const char *wording_estimate(Arena *arena, const char *label, Estimate estimate, const char *unit) {
+    const char *tip = text_append(arena, label, ": ", units_format(arena, estimate.value, unit));
+    if (estimate.rounds < 2) {
+        return tip;
+    }
+    return arena_printf(arena, "%s, 95%% interval %s to %s", tip, units_format(arena, estimate.low, unit),
+                        units_format(arena, estimate.high, unit));
+}
+

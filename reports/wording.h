@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "reports/estimate.h"
 
 #include <stdbool.h>
 
@@ -19,3 +20,6 @@ const char *wording_list(Arena *arena, const char *const *items, size_t count);
 
 /* Whether a unit is something per second. */
 bool wording_is_rate(const char *unit);
+
+/* "pinned: 51.2 GB/s, 95% interval 50.1 GB/s to 52.3 GB/s". `label` may be NULL. */
+const char *wording_estimate(Arena *arena, const char *label, Estimate estimate, const char *unit);

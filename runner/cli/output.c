@@ -9,8 +9,15 @@
 #include <sys/stat.h>
 
 const Option option_format = {"--format", "FORMAT",
-                              "text, json or csv; by default what --output ends in, else text"};
+                              "text, json, csv, markdown, html or junit; by default what --output ends in, else text"};
 const Option option_output = {"--output", "PATH", "Write to this file instead of standard output"};
+
+static const char *format_of_extension(const char *extension) {
+    static const char *const extensions[] = {"md", "htm", "xml", NULL};
+    static const char *const formats[] = {"markdown", "html", "junit"};
+    int index = text_index(extension, extensions);
+    return index < 0 ? extension : formats[index];
+}
 
 bool output_choose_format(const Arguments *arguments, const char *const *names, int *choice, Error *error) {
     const char *name = arguments_value(arguments, &option_format, NULL);
@@ -20,7 +27,7 @@ bool output_choose_format(const Arguments *arguments, const char *const *names, 
                                     text_join(arguments->arena, names, ", "));
     }
     const char *extension = strrchr(arguments_value(arguments, &option_output, ""), '.');
-    *choice = extension ? text_index(extension + 1, names) : 0;
+    *choice = extension ? text_index(format_of_extension(extension + 1), names) : 0;
     *choice = *choice < 0 ? 0 : *choice;
     return true;
 }

@@ -1,6 +1,6 @@
-#include "reports/text_table.h"
+#include "reports/results_table.h"
 
-#include "base/table.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "reports/wording.h"
@@ -12,7 +12,7 @@ static const char *const incidental_metrics[] = {"time", "cpu_time", "peak_memor
 
 /* What the cells of one table have in common. */
 typedef struct {
-    Table table;
+    Document *document;
     const MetricRecord *metric; /* the first main metric with a figure */
     bool mixed_names;           /* whether another has another name */
     double smallest;            /* of the main figures, without their signs */
@@ -51,7 +51,7 @@ static void survey_cell(Layout *layout, const CellResult *cell) {
 
 /* The main figures share the unit of the largest, unless the smallest would vanish in it. */
 static const char *value_entry(const Layout *layout, const MetricResult *result, bool is_main) {
-    Arena *arena = layout->table.arena;
+    Arena *arena = layout->document->arena;
     double value = result->outcome.estimate.value;
     DisplayUnit unit = units_for_display(layout->largest, result->record->unit);
     if (!is_main || !*unit.name || layout->smallest < 0.01 * unit.factor) {
@@ -106,12 +106,12 @@ static const char *change_entry(Arena *arena, const MetricResult *result) {
                         change_number(arena, result, change.high));
 }
 
-static void add_cell(Layout *layout, const char *name, const CellResult *cell, bool is_baseline) {
-    Arena *arena = layout->table.arena;
+static void add_cell(Layout *layout, const char *context, const char *name, const CellResult *cell, bool is_baseline) {
+    Arena *arena = layout->document->arena;
     if (!has_figure(cell)) {
         const char *status =
             cell->record->status == CELL_OK ? "no value" : cell_status_names[cell->record->status];
-        TABLE_ADD(&layout->table, name, status, NULL, NULL, NULL, NULL);
+        DOCUMENT_ROW(layout->document, context, name, status);
         return;
     }
     if (layout->mixed_names) {
@@ -120,7 +120,7 @@ static void add_cell(Layout *layout, const char *name, const CellResult *cell, b
     for (size_t m = 0; m < cell->record->metric_count; m++) {
         const MetricResult *result = &cell->metrics[m];
         if (is_shown(cell, m)) {
-            TABLE_ADD(&layout->table, m == 0 ? name : arena_printf(arena, "  %s", result->record->name),
+            DOCUMENT_ROW(layout->document, m == 0 ? context : NULL, m == 0 ? name : arena_printf(arena, "  %s", result->record->name),
                       value_entry(layout, result, m == 0), margin_entry(arena, result),
                       share_entry(arena, result),
                       m == 0 && is_baseline && layout->any_change ? "baseline" : change_entry(arena, result),
@@ -134,33 +134,66 @@ static const char *change_heading(Arena *arena, const ComparisonResult *comparis
     return arena_printf(arena, "against %s", level ? level : "the level before");
 }
 
-static const char *row_name(Arena *arena, const ComparisonResult *comparison, const CellResult *cell,
-                            bool merged) {
-    const char *level = cell->record->level;
-    if (merged && comparison->context) {
-        return text_append(arena, level, " at ", comparison->context);
+/* The one key that all contexts have, or NULL. */
+static const char *only_key(const ComparisonResult *comparisons, size_t count) {
+    const char *key = json_object_iter_key(json_object_iter(comparisons->record->context));
+    for (size_t c = 0; key && c < count; c++) {
+        const json_t *context = comparisons[c].record->context;
+        key = json_object_size(context) == 1 && json_text_at(context, key) ? key : NULL;
     }
-    return level ? level : cell->record->workload;
+    return key;
 }
 
-void text_table_print(Arena *arena, const char *variable, const ComparisonResult *comparisons, size_t count,
-                      FILE *output) {
-    Layout layout = {.table = {.arena = arena, .alignment = "lrlrll"}, .smallest = HUGE_VAL};
+/* One comparison, or several of one cell each, whose contexts then get a column. */
+static void add_table(Document *document, const char *variable, const ComparisonResult *comparisons, size_t count) {
+    Layout layout = {.document = document, .smallest = HUGE_VAL};
     for (size_t c = 0; c < count; c++) {
         for (size_t i = 0; i < comparisons[c].record->cell_count; i++) {
             survey_cell(&layout, &comparisons[c].cells[i]);
         }
     }
-    TABLE_ADD(&layout.table, variable, layout.metric && !layout.mixed_names ? layout.metric->name : "value",
+    const char *key = count > 1 && variable ? only_key(comparisons, count) : NULL;
+    document_add_table(document, "llrlrll");
+    DOCUMENT_ROW(document, key, variable, layout.metric && !layout.mixed_names ? layout.metric->name : "value",
               layout.any_interval ? "95%" : NULL, layout.any_limit ? "of limit" : NULL,
-              layout.any_change ? change_heading(arena, comparisons) : NULL, NULL);
-    for (size_t c = 0; c < count; c++) {
-        const ComparisonResult *comparison = &comparisons[c];
-        for (size_t i = 0; i < comparison->record->cell_count; i++) {
-            const CellResult *cell = &comparison->cells[i];
-            add_cell(&layout, row_name(arena, comparison, cell, count > 1), cell,
-                     cell == comparison->baseline);
+              layout.any_change ? change_heading(document->arena, comparisons) : NULL);
+    for (const ComparisonResult *comparison = comparisons; comparison < comparisons + count; comparison++) {
+        const char *context = count > 1 ? comparison->context : NULL;
+        context = key ? json_text_at(comparison->record->context, key) : context;
+        for (const CellResult *cell = comparison->cells; cell < comparison->cells + comparison->record->cell_count; cell++) {
+            const char *level = cell->record->level;
+            const char *name = level ? level : context ? context : cell->record->workload;
+            add_cell(&layout, level ? context : NULL, name, cell, cell == comparison->baseline);
         }
     }
-    table_print(&layout.table, "  ", output);
+}
+
+bool results_share_a_table(const ExperimentResult *experiment) {
+    const ExperimentRecord *record = experiment->record;
+    bool single_cells = true;
+    for (size_t c = 0; c < record->comparison_count; c++) {
+        single_cells = single_cells && record->comparisons[c].cell_count == 1;
+    }
+    return single_cells && record->comparison_count > 1 && experiment->answer;
+}
+
+void results_add(Document *document, const ExperimentResult *experiment) {
+    const ExperimentRecord *record = experiment->record;
+    bool merged = results_share_a_table(experiment);
+    bool any_figure = false;
+    for (size_t c = 0; c < record->comparison_count; c++) {
+        const ComparisonResult *comparison = &experiment->comparisons[c];
+        any_figure |= comparison->measured > 0;
+        if (comparison->measured > 0 && !merged) {
+            if (comparison->context) {
+                DOCUMENT_PRINTF(document, BLOCK_CAPTION, "With %s:", comparison->context);
+            }
+            add_table(document, record->variable, comparison, 1);
+            document_add(document, BLOCK_ANSWER, comparison->answer);
+        }
+    }
+    if (any_figure && merged) {
+        add_table(document, record->variable, experiment->comparisons, record->comparison_count);
+    }
+    document_add(document, any_figure ? BLOCK_ANSWER : BLOCK_ITEM, experiment->answer);
 }

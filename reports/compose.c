@@ -1,0 +1,190 @@
+#include "reports/compose.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "reports/bandwidths.h"
+#include "reports/conditions_table.h"
+#include "reports/expectations.h"
+#include "reports/findings/findings.h"
+#include "reports/overview.h"
+#include "reports/plots/plots.h"
+#include "reports/published.h"
+#include "reports/remarks.h"
+#include "reports/results_table.h"
+
+enum {
+    RUNS_WITH_SAMPLES = 4,    /* the latest; the samples of all would make a page of many runs huge */
+    MOST_LEADING_ANSWERS = 6, /* of one experiment */
+};
+
+typedef struct {
+    ExperimentResult result;
+    size_t summary; /* the position of its line among the leading answers, or 0 */
+} Part;
+
+typedef struct {
+    Document *document;
+    const RunRecord *run;
+    ReportLayout layout;
+    bool with_samples;
+    Part *parts; /* one for each experiment of the run */
+    size_t part_count;
+} Composer;
+
+static void add_named(Document *document, BlockKind kind, const char *name, const char *subtitle) {
+    document_add(document, kind, subtitle ? text_append(document->arena, name, ": ", subtitle) : name);
+}
+
+static void add_findings(Document *document, Findings findings) {
+    document_add(document, BLOCK_SECTION, findings.count ? "Findings" : NULL);
+    for (const Finding *finding = findings.items; finding < findings.items + findings.count; finding++) {
+        bool is_alarm = finding->severity == SEVERITY_ALARM;
+        DOCUMENT_PRINTF(document, is_alarm ? BLOCK_ALARM : BLOCK_CAPTION, "%s%s (%s)", is_alarm ? "Alarm: " : "",
+                        finding->title, finding->experiment->name);
+        add_named(document, BLOCK_ITEM, "Measured", finding->measured);
+        if (finding->suspected) {
+            add_named(document, BLOCK_ITEM, "Suspected", finding->suspected);
+        }
+        add_named(document, BLOCK_ITEM, "Next step", finding->next_step);
+    }
+}
+
+static void add_leading_answers(Document *document, Part *part) {
+    const ExperimentResult *experiment = &part->result;
+    part->summary = document->count;
+    add_named(document, BLOCK_CAPTION, experiment->record->name, experiment->record->question);
+    size_t answers = 0;
+    for (size_t c = 0; c < experiment->record->comparison_count; c++) {
+        const ComparisonResult *comparison = &experiment->comparisons[c];
+        if (comparison->answer && answers++ < MOST_LEADING_ANSWERS) {
+            DOCUMENT_PRINTF(document, BLOCK_ITEM, comparison->context ? "With %s: %s" : "%s%s",
+                            comparison->context ? comparison->context : "", comparison->answer);
+        }
+    }
+    if (answers > MOST_LEADING_ANSWERS) {
+        DOCUMENT_PRINTF(document, BLOCK_ITEM, "And %zu more below.", answers - MOST_LEADING_ANSWERS);
+    }
+    document_add(document, BLOCK_ITEM, experiment->answer || answers ? experiment->answer : "Nothing was measured.");
+}
+
+/* An alarm casts doubt on the answers, so it comes before them. */
+static void add_summary(const Composer *composer, Findings findings) {
+    Document *document = composer->document;
+    bool any_alarm = findings.count > 0 && findings.items->severity == SEVERITY_ALARM;
+    expectations_compose(document, composer->run);
+    add_findings(document, any_alarm ? findings : (Findings){0});
+    document_add(document, BLOCK_SECTION, composer->part_count ? "Answers" : NULL);
+    for (size_t i = 0; i < composer->part_count; i++) {
+        add_leading_answers(document, &composer->parts[i]);
+    }
+    add_findings(document, any_alarm ? (Findings){0} : findings);
+}
+
+static void add_experiment(const Composer *composer, const Part *part) {
+    Document *document = composer->document;
+    const ExperimentResult *experiment = &part->result;
+    if (part->summary) {
+        document->blocks[part->summary].link = document->count;
+    }
+    add_named(document, BLOCK_SUBSECTION, experiment->record->name, experiment->record->question);
+    if (composer->layout == LAYOUT_PAGE) {
+        plots_add(document, experiment);
+    }
+    results_add(document, experiment);
+    document_add_items(document, remarks_on(document->arena, experiment));
+    published_compose(document, experiment);
+    if (composer->with_samples) {
+        plots_add_samples(document, experiment);
+    }
+}
+
+static void add_scenario_head(Document *document, const ScenarioRecord *scenario) {
+    Arena *arena = document->arena;
+    add_named(document, BLOCK_SECTION, arena_printf(arena, "Scenario %s", scenario->name), scenario->description);
+    size_t count = json_array_size(scenario->overrides);
+    const char **words = ARENA_NEW(arena, const char *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        words[i] = json_display(arena, json_array_get(scenario->overrides, i));
+    }
+    if (count > 0) {
+        add_named(document, BLOCK_ITEM, "Changed by", text_join(arena, words, " "));
+    }
+}
+
+static void add_appendix(const Composer *composer) {
+    Document *document = composer->document;
+    const RunRecord *run = composer->run;
+    document_add(document, BLOCK_SECTION, "Conditions");
+    conditions_add_machine(document, run->machine);
+    for (size_t i = 0; i < composer->part_count; i++) {
+        conditions_add_experiment(document, composer->parts[i].result.record);
+    }
+    for (const ScenarioRecord *scenario = run->scenarios; scenario < run->scenarios + run->scenario_count; scenario++) {
+        DOCUMENT_PRINTF(document, BLOCK_FOLD, "The text of %s", scenario->name);
+        document_add(document, BLOCK_CODE, scenario->text);
+        document_end_fold(document);
+    }
+}
+
+static void add_run(Composer *composer) {
+    Document *document = composer->document;
+    Arena *arena = document->arena;
+    const RunRecord *run = composer->run;
+    const ScenarioRecord *scenarios_end = run->scenarios + run->scenario_count;
+    for (const ScenarioRecord *scenario = run->scenarios; scenario < scenarios_end; scenario++) {
+        for (size_t e = 0; e < scenario->experiment_count; e++) {
+            ARENA_PUSH(arena, composer->parts, composer->part_count)->result =
+                analyse_experiment(arena, &scenario->experiments[e]);
+        }
+    }
+    document_add(document, BLOCK_TITLE, overview_title(arena, run));
+    if (run->origin) {
+        DOCUMENT_PRINTF(document, BLOCK_ITEM, "Imported from %s: gpuexp did not measure these figures, and they have no interval.", overview_source(arena, run));
+    }
+    document_add_items(document, overview_machine(arena, run->machine));
+    Findings findings = findings_of_run(arena, run);
+    if (composer->layout == LAYOUT_PAGE) {
+        add_summary(composer, findings);
+    }
+    const Part *part = composer->parts;
+    for (const ScenarioRecord *scenario = run->scenarios; scenario < scenarios_end; scenario++) {
+        add_scenario_head(document, scenario);
+        for (size_t e = 0; e < scenario->experiment_count; e++) {
+            add_experiment(composer, part++);
+        }
+    }
+    if (composer->layout != LAYOUT_PAGE) {
+        add_findings(document, findings);
+        expectations_compose(document, run);
+    }
+    if (composer->layout != LAYOUT_BRIEF) {
+        add_appendix(composer);
+    }
+    document_add(document, BLOCK_FOOTER, overview_counts(arena, run));
+}
+
+/* What only several runs together can show, if there is any such thing. */
+static void add_across_runs(Document *document, const RunRecord *runs, size_t run_count, ReportLayout layout) {
+    DOCUMENT_PRINTF(document, BLOCK_TITLE, "Across %zu runs", run_count);
+    size_t count = document->count;
+    bandwidths_compose(document, runs, run_count);
+    if (layout == LAYOUT_PAGE) {
+        plots_add_history(document, runs, run_count);
+    }
+    document->count -= document->count == count;
+}
+
+void compose_report(Document *document, const RunRecord *runs, size_t run_count, ReportLayout layout) {
+    if (run_count > 1 && layout == LAYOUT_PAGE) {
+        add_across_runs(document, runs, run_count, layout);
+    }
+    for (size_t r = 0; r < run_count; r++) {
+        add_run(&(Composer){.document = document,
+                            .run = &runs[r],
+                            .layout = layout,
+                            .with_samples = layout == LAYOUT_PAGE && run_count - r <= RUNS_WITH_SAMPLES});
+    }
+    if (run_count > 1 && layout != LAYOUT_PAGE) {
+        add_across_runs(document, runs, run_count, layout);
+    }
+}

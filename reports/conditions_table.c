@@ -1,0 +1,119 @@
+#include "reports/conditions_table.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "reports/text_set.h"
+#include "reports/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Drawn as plots, or different every time. */
+static const char *const unlisted[] = {"timeline", "stages", "pid", NULL};
+
+enum { LONGEST_NUMBER_LIST = 5 };
+
+const json_t *conditions_last(Arena *arena, const ExperimentRecord *experiment, const CellRecord *cell,
+                              const char *key) {
+    for (size_t round = cell->conditions ? experiment->round_count : 0; round-- > 0;) {
+        const char *text = cell->conditions[round];
+        if (text && strstr(text, key)) {
+            return json_object_get(arena_json(arena, json_loads(text, 0, NULL)), key);
+        }
+    }
+    return NULL;
+}
+
+typedef struct {
+    TextSet texts;
+    bool any_text; /* that is no number */
+    double low;
+    double high;
+} Values;
+
+/* The values that each key of some objects took. */
+typedef struct {
+    TextSet keys;
+    Values *values;
+    size_t count;
+} Tally;
+
+static const char *display(Arena *arena, const json_t *value) {
+    return json_is_real(value) ? arena_printf(arena, "%.12g", json_real_value(value)) : json_display(arena, value);
+}
+
+static void tally_add(Arena *arena, Tally *tally, json_t *object) {
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, key, value) {
+        if (text_index(key, unlisted) >= 0) {
+            continue;
+        }
+        size_t index = text_set_add(arena, &tally->keys, key);
+        if (index == tally->count) {
+            *ARENA_PUSH(arena, tally->values, tally->count) = (Values){.low = HUGE_VAL, .high = -HUGE_VAL};
+        }
+        Values *values = &tally->values[index];
+        text_set_add(arena, &values->texts, display(arena, value));
+        values->any_text |= !json_is_number(value);
+        values->low = fmin(values->low, json_number_value(value));
+        values->high = fmax(values->high, json_number_value(value));
+    }
+}
+
+static void add_tally(Document *document, Arena *scratch, const char *heading, const Tally *tally) {
+    for (size_t i = 0; i < tally->count; i++) {
+        const Values *values = &tally->values[i];
+        if (i == 0) {
+            document_add_table(document, "ll");
+            DOCUMENT_ROW(document, heading, "value");
+        }
+        DOCUMENT_ROW(document, tally->keys.items[i],
+                     values->any_text || values->texts.count <= LONGEST_NUMBER_LIST
+                         ? wording_list(scratch, values->texts.items, values->texts.count)
+                         : arena_printf(scratch, "%.12g to %.12g", values->low, values->high));
+    }
+}
+
+static void add_object(Document *document, const char *heading, json_t *object) {
+    Tally tally = {0};
+    tally_add(document->arena, &tally, object);
+    add_tally(document, document->arena, heading, &tally);
+}
+
+void conditions_add_experiment(Document *document, const ExperimentRecord *experiment) {
+    Arena scratch = {0};
+    Tally parameters = {0};
+    Tally conditions = {0};
+    for (size_t c = 0; c < experiment->comparison_count; c++) {
+        for (size_t i = 0; i < experiment->comparisons[c].cell_count; i++) {
+            const CellRecord *cell = &experiment->comparisons[c].cells[i];
+            tally_add(&scratch, &parameters, cell->params);
+            for (size_t round = 0; cell->conditions && round < experiment->round_count; round++) {
+                json_t *object = json_loads(cell->conditions[round] ? cell->conditions[round] : "{}", 0, NULL);
+                tally_add(&scratch, &conditions, object);
+                json_decref(object);
+            }
+        }
+    }
+    DOCUMENT_PRINTF(document, BLOCK_FOLD, "Experiment %s", experiment->name);
+    add_object(document, "method", experiment->method);
+    add_tally(document, &scratch, "parameter", &parameters);
+    add_tally(document, &scratch, "condition", &conditions);
+    document_end_fold(document);
+    arena_clear(&scratch);
+}
+
+void conditions_add_machine(Document *document, json_t *machine) {
+    json_t *host = arena_json(document->arena, json_copy(machine));
+    json_object_del(host, "gpus");
+    json_object_del(host, "environment");
+    document_add(document, BLOCK_FOLD, "The machine");
+    add_object(document, "host", host);
+    const json_t *gpus = json_object_get(machine, "gpus");
+    for (size_t i = 0; i < json_array_size(gpus); i++) {
+        add_object(document, "GPU", json_array_get(gpus, i));
+    }
+    add_object(document, "environment", json_object_get(machine, "environment"));
+    document_end_fold(document);
+}

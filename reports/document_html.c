@@ -1,0 +1,93 @@
+/* Writes a document as one page that needs no other file and runs no script. */
+#include "base/text.h"
+#include "reports/document.h"
+#include "reports/markup.h"
+
+extern const char reports_page_css[];
+
+static const struct {
+    const char *open;
+    const char *close;
+} tags[BLOCK_KIND_COUNT] = {
+    [BLOCK_TITLE] = {"<h1", "</h1>"},
+    [BLOCK_SECTION] = {"<h2", "</h2>"},
+    [BLOCK_SUBSECTION] = {"<h3", "</h3>"},
+    [BLOCK_PARAGRAPH] = {"<p", "</p>"},
+    [BLOCK_ANSWER] = {"<p class=\"answer\"", "</p>"},
+    [BLOCK_ALARM] = {"<p class=\"alarm\"", "</p>"},
+    [BLOCK_CAPTION] = {"<p class=\"caption\"", "</p>"},
+    [BLOCK_ITEM] = {"<li", "</li>"},
+    [BLOCK_FOOTER] = {"<p class=\"footer\"", "</p>"},
+    [BLOCK_FOLD] = {"<details><summary", "</summary>"},
+};
+
+enum { LONGEST_UNBROKEN_ENTRY = 32 };
+
+static void write_table(Arena *arena, const DocumentTable *table, FILE *output) {
+    fputs("<div class=\"table\" tabindex=\"0\"><table>\n", output);
+    for (size_t r = 0; r < table->row_count; r++) {
+        const char *first = *table->rows[r][0] || !table->alignment[1] ? table->rows[r][0] : table->rows[r][1];
+        fputs(*first == ' ' ? "<tr class=\"under\">" : "<tr>", output);
+        for (size_t c = 0; table->alignment[c]; c++) {
+            const char *entry = table->rows[r][c];
+            const char *style = table->alignment[c] == 'r'                   ? " class=\"right\""
+                                : text_width(entry) > LONGEST_UNBROKEN_ENTRY ? " class=\"long\""
+                                                                             : "";
+            if (table->used[c]) {
+                fprintf(output, r ? "<td%s>%s</td>" : "<th scope=\"col\"%s>%s</th>", style, markup_escape(arena, entry));
+            }
+        }
+        fputs("</tr>\n", output);
+    }
+    fputs("</table></div>\n", output);
+}
+
+static void write_code(Arena *arena, const char *text, FILE *output) {
+    fputs("<pre tabindex=\"0\">\n", output);
+    for (const char *const *line = document_code_lines(arena, text); *line; line++) {
+        fprintf(output, "%s\n", markup_escape(arena, *line));
+    }
+    fputs("</pre>\n", output);
+}
+
+static void write_text(Arena *arena, const Document *document, size_t index, FILE *output) {
+    const Block *block = &document->blocks[index];
+    bool is_item = block->kind == BLOCK_ITEM;
+    fputs(is_item && !document_has(document, index - 1, BLOCK_ITEM) ? "<ul>\n" : "", output);
+    fputs(tags[block->kind].open, output);
+    if (block->kind <= BLOCK_SUBSECTION) {
+        fprintf(output, " id=\"part%zu\"", index);
+    }
+    const char *text = markup_escape(arena, block->text);
+    if (block->link) {
+        text = arena_printf(arena, "<a href=\"#part%zu\">%s</a>", block->link, text);
+    }
+    fprintf(output, ">%s%s\n", text, tags[block->kind].close);
+    fputs(is_item && !document_has(document, index + 1, BLOCK_ITEM) ? "</ul>\n" : "", output);
+}
+
+void document_write_html(const Document *document, FILE *output) {
+    Arena *arena = document->arena;
+    fprintf(output,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+            "<title>gpuexp: %s</title>\n<style>\n%s</style>\n</head>\n<body>\n<main>\n",
+            document_has(document, 0, BLOCK_TITLE) ? markup_escape(arena, document->blocks->text) : "report",
+            reports_page_css);
+    for (size_t i = 0; i < document->count; i++) {
+        const Block *block = &document->blocks[i];
+        if (tags[block->kind].open) {
+            write_text(arena, document, i, output);
+        } else if (block->kind == BLOCK_TABLE) {
+            write_table(arena, &block->table, output);
+        } else if (block->kind == BLOCK_CODE) {
+            write_code(arena, block->text, output);
+        } else if (block->kind == BLOCK_FIGURE) {
+            fprintf(output, "<figure>\n%s\n</figure>\n", block->text);
+        } else {
+            fputs("</details>\n", output);
+        }
+    }
+    fputs("</main>\n</body>\n</html>\n", output);
+}

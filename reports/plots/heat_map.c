@@ -1,0 +1,103 @@
+/* A grid of GPUs and NUMA nodes, for an experiment in which both vary. */
+#include "base/json.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/plots/panel.h"
+#include "reports/text_set.h"
+#include "reports/wording.h"
+
+enum { GRID_LEFT = 20, ROW_PX = 28, MOST_NODES = 8 };
+
+typedef struct {
+    const Entry *entry;
+    size_t map;
+    size_t gpu;
+    size_t node;
+} Tile;
+
+typedef struct {
+    TextSet maps; /* by the other settings */
+    TextSet gpus;
+    TextSet nodes;
+    Tile *tiles;
+    size_t count;
+} Grid;
+
+static bool add_tile(const Plotter *plotter, Grid *grid, const Entry *entry) {
+    Arena *arena = plotter->arena;
+    json_t *settings = arena_json(arena, json_object());
+    json_object_update(settings, entry->comparison->record->context);
+    if (plotter->experiment->record->variable) {
+        json_put_text(settings, plotter->experiment->record->variable, entry->cell->record->level);
+    }
+    const char *gpu = json_text_at(settings, "device");
+    const char *node = json_text_at(settings, "numa");
+    if (!gpu || !node ||
+        !text_equal(entry_metric(entry)->record->unit, entry_metric(plotter->panels->entries)->record->unit)) {
+        return false;
+    }
+    Tile tile = {entry, 0, text_set_add(arena, &grid->gpus, gpu), text_set_add(arena, &grid->nodes, node)};
+    json_object_del(settings, "device");
+    json_object_del(settings, "numa");
+    tile.map = text_set_add(arena, &grid->maps, wording_settings(arena, settings));
+    *ARENA_PUSH(arena, grid->tiles, grid->count) = tile;
+    return true;
+}
+
+static void draw_map(Plotter *plotter, const Grid *grid, size_t map, Range range) {
+    Arena *arena = plotter->arena;
+    const MetricRecord *metric = entry_metric(plotter->panels->entries)->record;
+    const char *name = *grid->maps.items[map] ? grid->maps.items[map] : NULL;
+    Axis shade = axis_linear(range, metric->unit, 0.08, 0.7);
+    /* Shades span at least a quarter of the largest value, so that noise does not look like a pattern. */
+    shade.range = (Range){fmin(range.low, range.high - fabs(range.high) / 4), range.high};
+    const char *what = arena_printf(arena, "Heat map of %s by GPU and NUMA node", metric->name);
+    Svg svg = svg_begin(arena, plotter_title(plotter, what, name),
+                        arena_printf(arena, "%s by NUMA node", axis_heading(arena, &shade, metric->name)));
+    svg_text_line(&svg, "soft", name);
+    double width = (SVG_RIGHT - GRID_LEFT) / (double)grid->nodes.count;
+    for (size_t n = 0; n < grid->nodes.count; n++) {
+        svg_text(&svg, "middle", GRID_LEFT + ((double)n + 0.5) * width, svg.y + ROW_PX / 2.0, width,
+                 arena_printf(arena, grid->nodes.count > 4 ? "%s" : "node %s", grid->nodes.items[n]));
+    }
+    svg.y += ROW_PX;
+    for (size_t g = 0; g < grid->gpus.count; g++) {
+        const char *gpu = grid->gpus.items[g];
+        svg_text(&svg, "", SVG_LEFT, svg.y + ((double)g + 0.5) * ROW_PX, GRID_LEFT - SVG_LEFT,
+                 text_equal(gpu, "cpu") ? gpu : arena_printf(arena, "GPU %s", gpu));
+    }
+    for (const Tile *tile = grid->tiles; tile < grid->tiles + grid->count; tile++) {
+        if (tile->map == map) {
+            Estimate estimate = entry_metric(tile->entry)->outcome.estimate;
+            double x = GRID_LEFT + (double)tile->node * width;
+            double y = svg.y + (double)tile->gpu * ROW_PX;
+            SVG_ADD(&svg, "<g fill-opacity=\"%.2f\">", axis_position(&shade, estimate.value));
+            svg_box(&svg, "c0", x + 0.2, x + width - 0.2, y + 1, ROW_PX - 2, wording_estimate(arena, NULL, estimate, metric->unit));
+            svg_add(&svg, "</g>");
+            svg_text(&svg, "middle", x + width / 2, y + ROW_PX / 2.0, 20,
+                     units_format_number(arena, estimate.value / shade.factor));
+        }
+    }
+    svg.y += (double)grid->gpus.count * ROW_PX;
+    plotter_add(plotter, &svg);
+}
+
+bool plot_heat_maps(Plotter *plotter) {
+    Grid grid = {0};
+    Range range = RANGE_EMPTY;
+    for (const Panel *panel = plotter->panels; panel < plotter->panels + plotter->panel_count; panel++) {
+        for (size_t i = 0; i < panel->count; i++) {
+            if (!add_tile(plotter, &grid, &panel->entries[i])) {
+                return false;
+            }
+            range_add(&range, entry_metric(&panel->entries[i])->outcome.estimate.value);
+        }
+    }
+    if (grid.gpus.count < 2 || grid.nodes.count < 2 || grid.nodes.count > MOST_NODES) {
+        return false;
+    }
+    for (size_t map = 0; map < grid.maps.count && plotter_has_room(plotter); map++) {
+        draw_map(plotter, &grid, map, range);
+    }
+    return true;
+}

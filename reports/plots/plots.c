@@ -1,0 +1,93 @@
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/plots/panel.h"
+#include "reports/results_table.h"
+
+static void add_entry(Plotter *plotter, const char *name, bool starts_panel, Entry entry) {
+    Panel *panel = starts_panel ? NULL : &plotter->panels[plotter->panel_count - 1];
+    if (!panel || !text_equal(entry_metric(panel->entries)->record->unit, entry_metric(&entry)->record->unit)) {
+        panel = ARENA_PUSH(plotter->arena, plotter->panels, plotter->panel_count);
+        panel->name = name;
+    }
+    *ARENA_PUSH(plotter->arena, panel->entries, panel->count) = entry;
+}
+
+static Plotter make_plotter(Document *document, const ExperimentResult *experiment) {
+    Plotter plotter = {.document = document, .arena = document->arena, .experiment = experiment};
+    bool merged = results_share_a_table(experiment);
+    bool starts_panel = true;
+    for (size_t c = 0; c < experiment->record->comparison_count; c++) {
+        const ComparisonResult *comparison = &experiment->comparisons[c];
+        starts_panel |= !merged;
+        for (size_t i = 0; i < comparison->record->cell_count; i++) {
+            const CellResult *cell = &comparison->cells[i];
+            const char *label = merged && comparison->context ? comparison->context : cell->record->level;
+            if (has_figure(cell)) {
+                add_entry(&plotter, merged ? NULL : comparison->context, starts_panel,
+                          (Entry){label ? label : cell->record->workload, cell, comparison});
+                starts_panel = false;
+            }
+        }
+    }
+    return plotter;
+}
+
+size_t plotter_cap(Plotter *plotter, size_t count, size_t most) {
+    plotter->incomplete |= count > most;
+    return count > most ? most : count;
+}
+
+bool plotter_has_room(Plotter *plotter) {
+    return plotter_cap(plotter, plotter->figures + 1, PLOT_MOST_FIGURES) > plotter->figures;
+}
+
+void plotter_add(Plotter *plotter, Svg *svg) {
+    document_add(plotter->document, BLOCK_FIGURE, svg_end(svg));
+    plotter->figures++;
+}
+
+const char *plotter_name(const Plotter *plotter, const Entry *entry) {
+    bool is_level = entry->label == entry->cell->record->level;
+    return text_append(plotter->arena, is_level ? plotter->experiment->record->variable : NULL, "=", entry->label);
+}
+
+const char *plotter_title(const Plotter *plotter, const char *what, const char *panel_name) {
+    const char *title = arena_printf(plotter->arena, "%s in %s", what, plotter->experiment->record->name);
+    return panel_name ? text_append(plotter->arena, title, ", with ", panel_name) : title;
+}
+
+void plot_legend_limit(Svg *svg, Range limits, const char *unit) {
+    if (!isnan(limits.low)) {
+        const char *value = limits.low == limits.high ? units_format(svg->arena, limits.low, unit) : NULL;
+        svg_legend(svg, "stroke limit", "M-7 0h14", value ? text_append(svg->arena, "limit", ", ", value) : "limit");
+    }
+}
+
+static bool draw(Plotter *plotter, bool (*kind)(Plotter *plotter)) {
+    plotter->figures = 0;
+    return plotter->panel_count > 0 && kind(plotter);
+}
+
+static void admit_gaps(const Plotter *plotter) {
+    if (plotter->incomplete) {
+        document_add(plotter->document, BLOCK_PARAGRAPH, "There is too much to plot: only the first part is drawn.");
+    }
+}
+
+void plots_add(Document *document, const ExperimentResult *experiment) {
+    Plotter plotter = make_plotter(document, experiment);
+    if (!draw(&plotter, plot_heat_maps) && !draw(&plotter, plot_curves)) {
+        draw(&plotter, plot_bars);
+    }
+    draw(&plotter, plot_timelines);
+    draw(&plotter, plot_stages);
+    admit_gaps(&plotter);
+}
+
+void plots_add_samples(Document *document, const ExperimentResult *experiment) {
+    Plotter plotter = make_plotter(document, experiment);
+    document_add(document, BLOCK_FOLD, "Samples in the order of time");
+    draw(&plotter, plot_samples);
+    admit_gaps(&plotter);
+    document_end_fold(document);
+}

@@ -1,0 +1,80 @@
+/* Where each cell's time goes. Every bar has the full width, so that a short one can be read beside a
+ * long one, and stages are numbered as well as coloured. */
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/conditions_table.h"
+#include "reports/plots/panel.h"
+#include "reports/text_set.h"
+#include "reports/wording.h"
+
+enum { BAR_PX = 18, NARROWEST_NUMBER = 4, NARROWEST_SHARE = 22 };
+
+/* NULL unless the stage took time. */
+static const MetricResult *find_stage(const CellResult *cell, const json_t *name) {
+    for (const MetricResult *metric = cell->metrics; metric < cell->metrics + cell->record->metric_count; metric++) {
+        if (text_equal(metric->record->name, json_string_value(name)) && metric->outcome.estimate.value > 0) {
+            return metric;
+        }
+    }
+    return NULL;
+}
+
+static void draw_cell(const Plotter *plotter, Svg *svg, const Entry *entry, const json_t *stages, TextSet *names) {
+    Arena *arena = svg->arena;
+    double total_s = 0;
+    for (size_t i = 0; i < json_array_size(stages); i++) {
+        const MetricResult *stage = find_stage(entry->cell, json_array_get(stages, i));
+        total_s += stage ? stage->outcome.estimate.value : 0;
+    }
+    svg_text(svg, "", SVG_LEFT, svg->y + 12, 74, plotter_name(plotter, entry));
+    svg_text(svg, "end", SVG_RIGHT, svg->y + 12, 20, units_format(arena, total_s, "s"));
+    svg->y += 22;
+    double x = SVG_LEFT;
+    for (size_t i = 0; i < json_array_size(stages); i++) {
+        const MetricResult *stage = find_stage(entry->cell, json_array_get(stages, i));
+        if (!stage) {
+            continue;
+        }
+        size_t number = text_set_add(arena, names, stage->record->name);
+        double share = stage->outcome.estimate.value / total_s;
+        double width = share * (SVG_RIGHT - SVG_LEFT);
+        svg_box(svg, arena_printf(arena, "tile light %s", svg_colour(number)), x, x + width, svg->y, BAR_PX,
+                wording_estimate(arena, stage->record->name, stage->outcome.estimate, stage->record->unit));
+        if (width >= NARROWEST_NUMBER) {
+            const char *label = arena_printf(arena, "%zu", number + 1);
+            svg_text(svg, "middle", x + width / 2, svg->y + BAR_PX / 2.0, NARROWEST_SHARE,
+                     width < NARROWEST_SHARE ? label : text_append(arena, label, ": ", wording_percent(arena, share)));
+        }
+        x += width;
+    }
+    svg->y += BAR_PX + 4;
+}
+
+bool plot_stages(Plotter *plotter) {
+    Arena *arena = plotter->arena;
+    Svg svg = svg_begin(arena, plotter_title(plotter, "Stacked bars of the time of each stage", NULL),
+                        "each stage's share, and their sum");
+    TextSet names = {0};
+    size_t rows = 0;
+    for (const Panel *panel = plotter->panels; panel < plotter->panels + plotter->panel_count; panel++) {
+        const char *name = panel->name;
+        for (const Entry *entry = panel->entries; entry < panel->entries + panel->count; entry++) {
+            const json_t *stages = conditions_last(arena, plotter->experiment->record, entry->cell->record, "stages");
+            if (json_array_size(stages) > 0 && plotter_cap(plotter, rows + 1, PLOT_MOST_ROWS) > rows) {
+                svg_text_line(&svg, "soft", name);
+                name = NULL;
+                draw_cell(plotter, &svg, entry, stages, &names);
+                rows++;
+            }
+        }
+    }
+    svg.y += 4;
+    for (size_t i = 0; i < names.count; i++) {
+        svg_legend(&svg, arena_printf(arena, "light %s", svg_colour(i)), "M-6-5h12v10h-12z",
+                   arena_printf(arena, "%zu %s", i + 1, names.items[i]));
+    }
+    if (names.count > 0) {
+        plotter_add(plotter, &svg);
+    }
+    return names.count > 0;
+}

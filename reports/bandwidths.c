@@ -38,22 +38,26 @@ static bool add_cell(Arena *arena, List *list, const RunRecord *run, const CellR
     int memory = index_at(record->params, "memory", memories);
     int direction = index_at(record->params, "direction", directions);
     if (!has_figure(cell) || !text_equal(record->workload, "transfer") || memory < 0 || direction < 0 ||
-        !text_equal(record->metrics->name, "bandwidth") || json_object_get(record->params, "devices")) {
+        !text_equal(record->metrics->name, "bandwidth") ||
+        json_array_size(json_object_get(record->placement, "gpus")) > 1) {
         return false;
     }
     const json_t *gpu = json_array_get(json_object_get(run->machine, "gpus"), (size_t)record->gpu);
-    Row row = {.names = {run->host, json_text_at(gpu, "name"), json_text_at(gpu, "link"), memories[memory], overview_source(arena, run)},
+    Row row = {.names = {run->host, json_text_at(gpu, "name"), json_text_at(gpu, "link"), memories[memory],
+                         overview_source(arena, run)},
                .arrival = list->count};
     const char *key = "";
     for (size_t i = 0; i < NAME_COUNT; i++) {
         key = text_append(arena, key, "|", row.names[i] ? row.names[i] : "");
     }
     /* One file can hold the figures of several machines, which have no names to tell them apart. */
-    size_t index = text_set_add(arena, &list->keys, run->origin ? arena_printf(arena, "%s|%lld", key, (long long)run->id) : key);
+    size_t index = text_set_add(arena, &list->keys,
+                                run->origin ? arena_printf(arena, "%s|%lld", key, (long long)run->id) : key);
     if (index == list->count) {
         *ARENA_PUSH(arena, list->rows, list->count) = row;
     }
-    list->rows[index].best[direction] = fmax(list->rows[index].best[direction], main_outcome(cell)->estimate.value);
+    list->rows[index].best[direction] =
+        fmax(list->rows[index].best[direction], main_outcome(cell)->estimate.value);
     return true;
 }
 
@@ -93,10 +97,12 @@ void bandwidths_compose(Document *document, const RunRecord *runs, size_t run_co
     qsort(list.rows, list.count, sizeof *list.rows, fastest_first);
     document_add(document, BLOCK_SECTION, "Bandwidth between host and GPU, by machine");
     document_add_table(document, "llllrrl");
-    DOCUMENT_ROW(document, "host", "GPU", "link", "memory", "to the GPU", "from the GPU", any_imported ? "imported from" : NULL);
+    DOCUMENT_ROW(document, "host", "GPU", "link", "memory", "to the GPU", "from the GPU",
+                 any_imported ? "imported from" : NULL);
     for (const Row *row = list.rows; row < list.rows + list.count; row++) {
         DOCUMENT_ROW(document, row->names[HOST], row->names[GPU], row->names[LINK], row->names[MEMORY],
                      figure(arena, row->best[0]), figure(arena, row->best[1]), row->names[SOURCE]);
     }
-    document_add(document, BLOCK_ITEM, "Each figure is the highest among that machine's cells, whatever their size and placement.");
+    document_add(document, BLOCK_ITEM,
+                 "Each figure is the highest among that machine's cells, whatever their size and placement.");
 }

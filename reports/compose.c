@@ -39,8 +39,8 @@ static void add_findings(Document *document, Findings findings) {
     document_add(document, BLOCK_SECTION, findings.count ? "Findings" : NULL);
     for (const Finding *finding = findings.items; finding < findings.items + findings.count; finding++) {
         bool is_alarm = finding->severity == SEVERITY_ALARM;
-        DOCUMENT_PRINTF(document, is_alarm ? BLOCK_ALARM : BLOCK_CAPTION, "%s%s (%s)", is_alarm ? "Alarm: " : "",
-                        finding->title, finding->experiment->name);
+        DOCUMENT_PRINTF(document, is_alarm ? BLOCK_ALARM : BLOCK_CAPTION, "%s%s (%s)",
+                        is_alarm ? "Alarm: " : "", finding->title, finding->experiment->name);
         add_named(document, BLOCK_ITEM, "Measured", finding->measured);
         if (finding->suspected) {
             add_named(document, BLOCK_ITEM, "Suspected", finding->suspected);
@@ -64,7 +64,8 @@ static void add_leading_answers(Document *document, Part *part) {
     if (answers > MOST_LEADING_ANSWERS) {
         DOCUMENT_PRINTF(document, BLOCK_ITEM, "And %zu more below.", answers - MOST_LEADING_ANSWERS);
     }
-    document_add(document, BLOCK_ITEM, experiment->answer || answers ? experiment->answer : "Nothing was measured.");
+    document_add(document, BLOCK_ITEM,
+                 experiment->answer || answers ? experiment->answer : "Nothing was measured.");
 }
 
 /* An alarm casts doubt on the answers, so it comes before them. */
@@ -100,7 +101,8 @@ static void add_experiment(const Composer *composer, const Part *part) {
 
 static void add_scenario_head(Document *document, const ScenarioRecord *scenario) {
     Arena *arena = document->arena;
-    add_named(document, BLOCK_SECTION, arena_printf(arena, "Scenario %s", scenario->name), scenario->description);
+    add_named(document, BLOCK_SECTION, arena_printf(arena, "Scenario %s", scenario->name),
+              scenario->description);
     size_t count = json_array_size(scenario->overrides);
     const char **words = ARENA_NEW(arena, const char *, count + 1);
     for (size_t i = 0; i < count; i++) {
@@ -119,7 +121,8 @@ static void add_appendix(const Composer *composer) {
     for (size_t i = 0; i < composer->part_count; i++) {
         conditions_add_experiment(document, composer->parts[i].result.record);
     }
-    for (const ScenarioRecord *scenario = run->scenarios; scenario < run->scenarios + run->scenario_count; scenario++) {
+    for (const ScenarioRecord *scenario = run->scenarios; scenario < run->scenarios + run->scenario_count;
+         scenario++) {
         DOCUMENT_PRINTF(document, BLOCK_FOLD, "The text of %s", scenario->name);
         document_add(document, BLOCK_CODE, scenario->text);
         document_end_fold(document);
@@ -139,7 +142,9 @@ static void add_run(Composer *composer) {
     }
     document_add(document, BLOCK_TITLE, overview_title(arena, run));
     if (run->origin) {
-        DOCUMENT_PRINTF(document, BLOCK_ITEM, "Imported from %s: gpuexp did not measure these figures, and they have no interval.", overview_source(arena, run));
+        DOCUMENT_PRINTF(document, BLOCK_ITEM,
+                        "Imported from %s: gpuexp did not measure these figures, and they have no interval.",
+                        overview_source(arena, run));
     }
     document_add_items(document, overview_machine(arena, run->machine));
     Findings findings = findings_of_run(arena, run);
@@ -164,7 +169,8 @@ static void add_run(Composer *composer) {
 }
 
 /* What only several runs together can show, if there is any such thing. */
-static void add_across_runs(Document *document, const RunRecord *runs, size_t run_count, ReportLayout layout) {
+static void add_across_runs(Document *document, const RunRecord *runs, size_t run_count,
+                            ReportLayout layout) {
     DOCUMENT_PRINTF(document, BLOCK_TITLE, "Across %zu runs", run_count);
     size_t count = document->count;
     bandwidths_compose(document, runs, run_count);

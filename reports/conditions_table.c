@@ -39,7 +39,8 @@ typedef struct {
 } Tally;
 
 static const char *display(Arena *arena, const json_t *value) {
-    return json_is_real(value) ? arena_printf(arena, "%.12g", json_real_value(value)) : json_display(arena, value);
+    return json_is_real(value) ? arena_printf(arena, "%.12g", json_real_value(value))
+                               : json_display(arena, value);
 }
 
 static void tally_add(Arena *arena, Tally *tally, json_t *object) {
@@ -90,7 +91,8 @@ void conditions_add_experiment(Document *document, const ExperimentRecord *exper
             const CellRecord *cell = &experiment->comparisons[c].cells[i];
             tally_add(&scratch, &parameters, cell->params);
             for (size_t round = 0; cell->conditions && round < experiment->round_count; round++) {
-                json_t *object = json_loads(cell->conditions[round] ? cell->conditions[round] : "{}", 0, NULL);
+                json_t *object =
+                    json_loads(cell->conditions[round] ? cell->conditions[round] : "{}", 0, NULL);
                 tally_add(&scratch, &conditions, object);
                 json_decref(object);
             }

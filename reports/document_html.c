@@ -26,7 +26,8 @@ enum { LONGEST_UNBROKEN_ENTRY = 32 };
 static void write_table(Arena *arena, const DocumentTable *table, FILE *output) {
     fputs("<div class=\"table\" tabindex=\"0\"><table>\n", output);
     for (size_t r = 0; r < table->row_count; r++) {
-        const char *first = *table->rows[r][0] || !table->alignment[1] ? table->rows[r][0] : table->rows[r][1];
+        const char *first =
+            *table->rows[r][0] || !table->alignment[1] ? table->rows[r][0] : table->rows[r][1];
         fputs(*first == ' ' ? "<tr class=\"under\">" : "<tr>", output);
         for (size_t c = 0; table->alignment[c]; c++) {
             const char *entry = table->rows[r][c];
@@ -34,7 +35,8 @@ static void write_table(Arena *arena, const DocumentTable *table, FILE *output) 
                                 : text_width(entry) > LONGEST_UNBROKEN_ENTRY ? " class=\"long\""
                                                                              : "";
             if (table->used[c]) {
-                fprintf(output, r ? "<td%s>%s</td>" : "<th scope=\"col\"%s>%s</th>", style, markup_escape(arena, entry));
+                fprintf(output, r ? "<td%s>%s</td>" : "<th scope=\"col\"%s>%s</th>", style,
+                        markup_escape(arena, entry));
             }
         }
         fputs("</tr>\n", output);
@@ -71,7 +73,8 @@ void document_write_html(const Document *document, FILE *output) {
     fprintf(output,
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
+            "'unsafe-inline'\">\n"
             "<title>gpuexp: %s</title>\n<style>\n%s</style>\n</head>\n<body>\n<main>\n",
             document_has(document, 0, BLOCK_TITLE) ? markup_escape(arena, document->blocks->text) : "report",
             reports_page_css);

@@ -26,14 +26,19 @@ typedef struct {
 } Suite;
 
 static Case case_of_cell(Arena *arena, const Stop *stop, const CellResult *cell) {
-    static const CaseResult results[] = {[CELL_PENDING] = CASE_SKIPPED, [CELL_OK] = CASE_PASSED, [CELL_SKIPPED] = CASE_SKIPPED, [CELL_FAILED] = CASE_FAILED};
+    static const CaseResult results[] = {[CELL_PENDING] = CASE_SKIPPED,
+                                         [CELL_OK] = CASE_PASSED,
+                                         [CELL_SKIPPED] = CASE_SKIPPED,
+                                         [CELL_FAILED] = CASE_FAILED};
     const CellRecord *record = cell->record;
     const char *name = selection_cell_name(arena, stop->experiment, stop->result.record, record->level);
     const char *message = record->reason ? record->reason : cell_status_names[record->status];
     if (has_figure(cell)) {
-        message = wording_estimate(arena, record->metrics->name, main_outcome(cell)->estimate, record->metrics->unit);
+        message = wording_estimate(arena, record->metrics->name, main_outcome(cell)->estimate,
+                                   record->metrics->unit);
     }
-    return (Case){stop->scenario->name, stop->experiment->name, name ? name : record->workload, results[record->status], message};
+    return (Case){stop->scenario->name, stop->experiment->name, name ? name : record->workload,
+                  results[record->status], message};
 }
 
 static Suite make_suite(Arena *arena, const RunRecord *run) {
@@ -49,19 +54,25 @@ static Suite make_suite(Arena *arena, const RunRecord *run) {
     for (size_t i = 0; i < checks.count; i++) {
         const Check *check = &checks.items[i];
         CaseResult result = check->result == CHECK_PASSED ? CASE_PASSED : CASE_SKIPPED;
-        *ARENA_PUSH(arena, suite.cases, suite.count) = (Case){check->scenario, check->experiment, check->name, check_is_unmet(check) ? CASE_FAILED : result, check->message};
+        *ARENA_PUSH(arena, suite.cases, suite.count) =
+            (Case){check->scenario, check->experiment, check->name,
+                   check_is_unmet(check) ? CASE_FAILED : result, check->message};
     }
     return suite;
 }
 
 static void write_case(Arena *arena, const Case *test, FILE *output) {
-    const char *group = test->experiment ? text_append(arena, test->scenario, ".", test->experiment) : test->scenario;
+    const char *group =
+        test->experiment ? text_append(arena, test->scenario, ".", test->experiment) : test->scenario;
     const char *message = markup_escape(arena, test->message ? test->message : "");
-    fprintf(output, "    <testcase classname=\"%s\" name=\"%s\">", markup_escape(arena, group), markup_escape(arena, test->name));
+    fprintf(output, "    <testcase classname=\"%s\" name=\"%s\">", markup_escape(arena, group),
+            markup_escape(arena, test->name));
     if (test->result == CASE_FAILED) {
         fprintf(output, "<failure message=\"%s\">%s</failure>", message, message);
     } else {
-        fprintf(output, test->result == CASE_SKIPPED ? "<skipped message=\"%s\"/>" : "<system-out>%s</system-out>", message);
+        fprintf(output,
+                test->result == CASE_SKIPPED ? "<skipped message=\"%s\"/>" : "<system-out>%s</system-out>",
+                message);
     }
     fputs("</testcase>\n", output);
 }
@@ -74,8 +85,11 @@ static void write_run(Arena *arena, const RunRecord *run, FILE *output) {
     }
     const char *name = overview_title(arena, run);
     name = run->origin ? text_append(arena, name, ", imported from ", overview_source(arena, run)) : name;
-    fprintf(output, "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\" time=\"%.3f\">\n",
-            markup_escape(arena, name), suite.count, counts[CASE_FAILED], counts[CASE_SKIPPED], fmax(run->finished_s - run->started_s, 0));
+    fprintf(output,
+            "  <testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\" "
+            "time=\"%.3f\">\n",
+            markup_escape(arena, name), suite.count, counts[CASE_FAILED], counts[CASE_SKIPPED],
+            fmax(run->finished_s - run->started_s, 0));
     for (size_t i = 0; i < suite.count; i++) {
         write_case(arena, &suite.cases[i], output);
     }

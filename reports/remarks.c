@@ -141,7 +141,8 @@ static void add_remarks(Arena *arena, const ExperimentResult *experiment, Remark
             if (!remark.body) {
                 continue;
             }
-            size_t index = text_set_add(arena, &texts, arena_printf(arena, "%s %s", remark.heading, remark.body));
+            size_t index =
+                text_set_add(arena, &texts, arena_printf(arena, "%s %s", remark.heading, remark.body));
             if (index == topic_count) {
                 ARENA_PUSH(arena, topics, topic_count)->remark = remark;
             }

@@ -26,7 +26,11 @@ static void write_html(const RunRecord *runs, size_t run_count, FILE *output) {
 }
 
 const ReportFormat report_formats[] = {
-    {"text", write_text}, {"json", rows_write_json}, {"csv", rows_write_csv},
-    {"markdown", write_markdown}, {"html", write_html}, {"junit", junit_write},
+    {"text", write_text},
+    {"json", rows_write_json},
+    {"csv", rows_write_csv},
+    {"markdown", write_markdown},
+    {"html", write_html},
+    {"junit", junit_write},
     {NULL, NULL},
 };

@@ -106,7 +106,8 @@ static const char *change_entry(Arena *arena, const MetricResult *result) {
                         change_number(arena, result, change.high));
 }
 
-static void add_cell(Layout *layout, const char *context, const char *name, const CellResult *cell, bool is_baseline) {
+static void add_cell(Layout *layout, const char *context, const char *name, const CellResult *cell,
+                     bool is_baseline) {
     Arena *arena = layout->document->arena;
     if (!has_figure(cell)) {
         const char *status =
@@ -120,11 +121,12 @@ static void add_cell(Layout *layout, const char *context, const char *name, cons
     for (size_t m = 0; m < cell->record->metric_count; m++) {
         const MetricResult *result = &cell->metrics[m];
         if (is_shown(cell, m)) {
-            DOCUMENT_ROW(layout->document, m == 0 ? context : NULL, m == 0 ? name : arena_printf(arena, "  %s", result->record->name),
-                      value_entry(layout, result, m == 0), margin_entry(arena, result),
-                      share_entry(arena, result),
-                      m == 0 && is_baseline && layout->any_change ? "baseline" : change_entry(arena, result),
-                      verdict_names[result->outcome.verdict]);
+            DOCUMENT_ROW(
+                layout->document, m == 0 ? context : NULL,
+                m == 0 ? name : arena_printf(arena, "  %s", result->record->name),
+                value_entry(layout, result, m == 0), margin_entry(arena, result), share_entry(arena, result),
+                m == 0 && is_baseline && layout->any_change ? "baseline" : change_entry(arena, result),
+                verdict_names[result->outcome.verdict]);
         }
     }
 }
@@ -145,7 +147,8 @@ static const char *only_key(const ComparisonResult *comparisons, size_t count) {
 }
 
 /* One comparison, or several of one cell each, whose contexts then get a column. */
-static void add_table(Document *document, const char *variable, const ComparisonResult *comparisons, size_t count) {
+static void add_table(Document *document, const char *variable, const ComparisonResult *comparisons,
+                      size_t count) {
     Layout layout = {.document = document, .smallest = HUGE_VAL};
     for (size_t c = 0; c < count; c++) {
         for (size_t i = 0; i < comparisons[c].record->cell_count; i++) {
@@ -154,13 +157,15 @@ static void add_table(Document *document, const char *variable, const Comparison
     }
     const char *key = count > 1 && variable ? only_key(comparisons, count) : NULL;
     document_add_table(document, "llrlrll");
-    DOCUMENT_ROW(document, key, variable, layout.metric && !layout.mixed_names ? layout.metric->name : "value",
-              layout.any_interval ? "95%" : NULL, layout.any_limit ? "of limit" : NULL,
-              layout.any_change ? change_heading(document->arena, comparisons) : NULL);
+    DOCUMENT_ROW(document, key, variable,
+                 layout.metric && !layout.mixed_names ? layout.metric->name : "value",
+                 layout.any_interval ? "95%" : NULL, layout.any_limit ? "of limit" : NULL,
+                 layout.any_change ? change_heading(document->arena, comparisons) : NULL);
     for (const ComparisonResult *comparison = comparisons; comparison < comparisons + count; comparison++) {
         const char *context = count > 1 ? comparison->context : NULL;
         context = key ? json_text_at(comparison->record->context, key) : context;
-        for (const CellResult *cell = comparison->cells; cell < comparison->cells + comparison->record->cell_count; cell++) {
+        for (const CellResult *cell = comparison->cells;
+             cell < comparison->cells + comparison->record->cell_count; cell++) {
             const char *level = cell->record->level;
             const char *name = level ? level : context ? context : cell->record->workload;
             add_cell(&layout, level ? context : NULL, name, cell, cell == comparison->baseline);

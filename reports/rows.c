@@ -30,12 +30,13 @@ typedef struct {
     { .name = #member, .type = COLUMN_##kind, .offset = offsetof(Row, member) }
 
 static const Column columns[] = {
-    COLUMN(run, NUMBER),       COLUMN(host, TEXT),         COLUMN(gpu, TEXT),       COLUMN(scenario, TEXT),
-    COLUMN(experiment, TEXT),  COLUMN(workload, TEXT),     COLUMN(variable, TEXT),  COLUMN(level, TEXT),
-    COLUMN(baseline, TEXT),    COLUMN(params, JSON),       COLUMN(status, TEXT),    COLUMN(reason, TEXT),
-    COLUMN(metric, TEXT),      COLUMN(unit, TEXT),         COLUMN(value, NUMBER),   COLUMN(low, NUMBER),
-    COLUMN(high, NUMBER),      COLUMN(rounds, NUMBER),     COLUMN(samples, NUMBER), COLUMN(ratio, NUMBER),
-    COLUMN(ratio_low, NUMBER), COLUMN(ratio_high, NUMBER), COLUMN(verdict, TEXT),   COLUMN(limit, NUMBER), COLUMN(imported_from, TEXT),
+    COLUMN(run, NUMBER),         COLUMN(host, TEXT),         COLUMN(gpu, TEXT),       COLUMN(scenario, TEXT),
+    COLUMN(experiment, TEXT),    COLUMN(workload, TEXT),     COLUMN(variable, TEXT),  COLUMN(level, TEXT),
+    COLUMN(baseline, TEXT),      COLUMN(params, JSON),       COLUMN(status, TEXT),    COLUMN(reason, TEXT),
+    COLUMN(metric, TEXT),        COLUMN(unit, TEXT),         COLUMN(value, NUMBER),   COLUMN(low, NUMBER),
+    COLUMN(high, NUMBER),        COLUMN(rounds, NUMBER),     COLUMN(samples, NUMBER), COLUMN(ratio, NUMBER),
+    COLUMN(ratio_low, NUMBER),   COLUMN(ratio_high, NUMBER), COLUMN(verdict, TEXT),   COLUMN(limit, NUMBER),
+    COLUMN(imported_from, TEXT),
 };
 
 typedef struct Writer {
@@ -114,13 +115,19 @@ static void write_experiment(Writer *writer, Row row, const ExperimentRecord *ex
 static void write_rows(Writer *writer, const RunRecord *runs, size_t run_count) {
     for (size_t r = 0; r < run_count; r++) {
         const json_t *gpus = json_object_get(runs[r].machine, "gpus");
+        Arena arena = {0};
+        const char *source = overview_source(&arena, &runs[r]);
         for (size_t s = 0; s < runs[r].scenario_count; s++) {
             const ScenarioRecord *scenario = &runs[r].scenarios[s];
-            Row row = {.run = (double)runs[r].id, .host = runs[r].host, .scenario = scenario->name};
+            Row row = {.run = (double)runs[r].id,
+                       .host = runs[r].host,
+                       .scenario = scenario->name,
+                       .imported_from = source};
             for (size_t e = 0; e < scenario->experiment_count; e++) {
                 write_experiment(writer, row, &scenario->experiments[e], gpus);
             }
         }
+        arena_clear(&arena);
     }
 }
 

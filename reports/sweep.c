@@ -17,8 +17,8 @@ typedef struct {
 
 bool sweep_amount(const char *variable, const char *level, double *amount) {
     if (!variable || !level || text_index(variable, naming_variables) >= 0) {
- return false;
-}
+        return false;
+    }
     Error ignored;
     int64_t bytes = 0;
     if (units_parse_bytes(level, &bytes, &ignored)) {

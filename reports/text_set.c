@@ -13,4 +13,3 @@ size_t text_set_add(Arena *arena, TextSet *set, const char *text) {
     *ARENA_PUSH(arena, set->items, set->count) = key;
     return set->count - 1;
 }
-

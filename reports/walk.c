@@ -7,7 +7,8 @@ Stop *walk_run(Arena *arena, const RunRecord *run, size_t *count) {
         for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
             const ExperimentRecord *experiment = &run->scenarios[s].experiments[e];
             for (size_t c = 0; c < experiment->comparison_count; c++) {
-                ComparisonResult result = analyse_comparison(arena, &experiment->comparisons[c], experiment->round_count, experiment->tolerance);
+                ComparisonResult result = analyse_comparison(arena, &experiment->comparisons[c],
+                                                             experiment->round_count, experiment->tolerance);
                 *ARENA_PUSH(arena, stops, *count) = (Stop){&run->scenarios[s], experiment, result};
             }
         }

@@ -60,4 +60,3 @@ const char *wording_estimate(Arena *arena, const char *label, Estimate estimate,
     return arena_printf(arena, "%s, 95%% interval %s to %s", tip, units_format(arena, estimate.low, unit),
                         units_format(arena, estimate.high, unit));
 }
-

@@ -27,7 +27,7 @@ typedef struct {
     bool logarithmic;
     double from; /* the positions of the range's two ends */
     double to;
-    double step; /* between ticks: in base units, or in powers of ten */
+    double step;      /* between ticks: in base units, or in powers of ten */
     const char *unit; /* in which a linear axis is labelled; the base unit of a logarithmic one */
     double factor;
 } Axis;

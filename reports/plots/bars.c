@@ -46,8 +46,8 @@ static void draw_bar(Svg *svg, const Axis *axis, const Entry *entry) {
     Estimate estimate = metric->outcome.estimate;
     double y = svg->y + ROW_PX / 2.0;
     svg_text(svg, "end", BARS_LEFT - 1.5, y, BARS_LEFT - 2, entry->label);
-    svg_box(svg, entry->cell == entry->comparison->baseline ? "baseline" : svg_colour(0), axis_position(axis, 0),
-            axis_position(axis, estimate.value), y - BAR_PX / 2.0, BAR_PX,
+    svg_box(svg, entry->cell == entry->comparison->baseline ? "baseline" : svg_colour(0),
+            axis_position(axis, 0), axis_position(axis, estimate.value), y - BAR_PX / 2.0, BAR_PX,
             wording_estimate(svg->arena, entry->label, estimate, metric->record->unit));
     if (estimate.rounds > 1) {
         draw_interval(svg, axis, estimate, y);

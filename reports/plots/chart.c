@@ -10,7 +10,7 @@ enum {
     CHART_LEFT = 13,
     CHART_PX = 220,
     LABEL_ROOM = 16,
-    MOST_MARKERS = 60,     /* on a line; more would hide it */
+    MOST_MARKERS = 60,      /* on a line; more would hide it */
     LOGARITHMIC_X_FROM = 8, /* the ratio of the largest to the smallest */
     LOGARITHMIC_Y_FROM = 100,
 };
@@ -57,8 +57,8 @@ static void draw_line(Svg *svg, const Axis *x, const Axis *y, const ChartLine *l
         const ChartPoint *point = &line->points[i];
         Estimate estimate = point->metric->outcome.estimate;
         svg_marker(svg, series, axis_position(x, point->x), axis_position(y, estimate.value),
-                   wording_estimate(svg->arena, text_append(svg->arena, line->name, ", ", point->label), estimate,
-                            point->metric->record->unit));
+                   wording_estimate(svg->arena, text_append(svg->arena, line->name, ", ", point->label),
+                                    estimate, point->metric->record->unit));
     }
 }
 
@@ -114,7 +114,8 @@ const char *chart_draw(Arena *arena, const Chart *chart) {
         for (const ChartPoint *point = line->points; point < line->points + line->count; point++) {
             range_add(&xs, point->x);
             range_add_estimate(&ys, point->metric->outcome.estimate);
-            range_add(&limits, range_add_limit(&ys, point->metric->limit) ? point->metric->limit : (double)NAN);
+            range_add(&limits,
+                      range_add_limit(&ys, point->metric->limit) ? point->metric->limit : (double)NAN);
         }
     }
     Axis x = {.range = xs, .from = CHART_LEFT + 3, .to = SVG_RIGHT - 5};

@@ -33,7 +33,8 @@ static bool add_tile(const Plotter *plotter, Grid *grid, const Entry *entry) {
     const char *gpu = json_text_at(settings, "device");
     const char *node = json_text_at(settings, "numa");
     if (!gpu || !node ||
-        !text_equal(entry_metric(entry)->record->unit, entry_metric(plotter->panels->entries)->record->unit)) {
+        !text_equal(entry_metric(entry)->record->unit,
+                    entry_metric(plotter->panels->entries)->record->unit)) {
         return false;
     }
     Tile tile = {entry, 0, text_set_add(arena, &grid->gpus, gpu), text_set_add(arena, &grid->nodes, node)};
@@ -72,7 +73,8 @@ static void draw_map(Plotter *plotter, const Grid *grid, size_t map, Range range
             double x = GRID_LEFT + (double)tile->node * width;
             double y = svg.y + (double)tile->gpu * ROW_PX;
             SVG_ADD(&svg, "<g fill-opacity=\"%.2f\">", axis_position(&shade, estimate.value));
-            svg_box(&svg, "c0", x + 0.2, x + width - 0.2, y + 1, ROW_PX - 2, wording_estimate(arena, NULL, estimate, metric->unit));
+            svg_box(&svg, "c0", x + 0.2, x + width - 0.2, y + 1, ROW_PX - 2,
+                    wording_estimate(arena, NULL, estimate, metric->unit));
             svg_add(&svg, "</g>");
             svg_text(&svg, "middle", x + width / 2, y + ROW_PX / 2.0, 20,
                      units_format_number(arena, estimate.value / shade.factor));

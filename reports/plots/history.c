@@ -38,8 +38,9 @@ typedef struct {
 static void add_run(Arena *arena, History *history, const RunRecord *run) {
     const char *driver = json_text_at(run->machine, "driver");
     if (driver && history->driver && !text_equal(driver, history->driver)) {
-        *ARENA_PUSH(arena, history->events, history->event_count) = (ChartEvent){
-            (double)history->run_count + 0.5, arena_printf(arena, "driver %s to %s", history->driver, driver)};
+        *ARENA_PUSH(arena, history->events, history->event_count) =
+            (ChartEvent){(double)history->run_count + 0.5,
+                         arena_printf(arena, "driver %s to %s", history->driver, driver)};
     }
     history->driver = driver ? driver : history->driver;
     history->first = history->first ? history->first : run;
@@ -50,8 +51,9 @@ static void add_run(Arena *arena, History *history, const RunRecord *run) {
 /* A cell whose parameters, program or metric changed starts a new line. */
 static void add_cell(Arena *arena, const History *history, Group *group, const CellResult *cell) {
     const CellRecord *record = cell->record;
-    json_t *identity = arena_json(arena, json_pack("[s?sO?O?ss]", record->level, record->workload, record->params, record->definition,
-                                                   record->metrics->name, record->metrics->unit));
+    json_t *identity =
+        arena_json(arena, json_pack("[s?sO?O?ss]", record->level, record->workload, record->params,
+                                    record->definition, record->metrics->name, record->metrics->unit));
     char *key = json_dumps(identity, JSON_SORT_KEYS);
     size_t index = text_set_add(arena, &group->keys, key);
     free(key);
@@ -59,8 +61,8 @@ static void add_cell(Arena *arena, const History *history, Group *group, const C
         ARENA_PUSH(arena, group->lines, group->count)->name = record->level;
     }
     ChartLine *line = &group->lines[index];
-    *ARENA_PUSH(arena, line->points, line->count) =
-        (ChartPoint){(double)history->run_count, arena_printf(arena, "%" PRId64, history->last->id), cell->metrics};
+    *ARENA_PUSH(arena, line->points, line->count) = (ChartPoint){
+        (double)history->run_count, arena_printf(arena, "%" PRId64, history->last->id), cell->metrics};
 }
 
 static void add_comparison(Arena *arena, History *history, const Stop *stop) {
@@ -82,7 +84,8 @@ static const char *unit_of(const ChartLine *line) {
 }
 
 /* Appends charts of the group's lines that have several points. */
-static void plan_charts(Arena *arena, const History *history, const Group *group, Chart **charts, size_t *count) {
+static void plan_charts(Arena *arena, const History *history, const Group *group, Chart **charts,
+                        size_t *count) {
     Chart *chart = NULL;
     for (size_t i = 0; i < group->count; i++) {
         const ChartLine *line = &group->lines[i];
@@ -91,11 +94,12 @@ static void plan_charts(Arena *arena, const History *history, const Group *group
         }
         if (!chart || chart->line_count == SVG_SERIES || !text_equal(unit_of(line), unit_of(chart->lines))) {
             chart = ARENA_PUSH(arena, *charts, *count);
-            *chart = (Chart){.title = arena_printf(arena, "%s over %zu runs", group->subject, history->run_count),
-                             .subject = group->subject,
-                             .x_name = "run",
-                             .events = history->events,
-                             .event_count = history->event_count};
+            *chart =
+                (Chart){.title = arena_printf(arena, "%s over %zu runs", group->subject, history->run_count),
+                        .subject = group->subject,
+                        .x_name = "run",
+                        .events = history->events,
+                        .event_count = history->event_count};
         }
         *ARENA_PUSH(arena, chart->lines, chart->line_count) = *line;
     }
@@ -113,7 +117,8 @@ static void add_history(Document *document, const char *name, const History *his
     }
     DOCUMENT_PRINTF(document, BLOCK_SECTION, "History of %s", name);
     DOCUMENT_PRINTF(document, BLOCK_PARAGRAPH, "%zu runs, from %s to %s.%s", history->run_count,
-                    clock_format_date(arena, history->first->started_s), clock_format_date(arena, history->last->started_s),
+                    clock_format_date(arena, history->first->started_s),
+                    clock_format_date(arena, history->last->started_s),
                     count > MOST_CHARTS ? " There is too much to plot: only the first part is drawn." : "");
     for (size_t i = 0; i < count && i < MOST_CHARTS; i++) {
         document_add(document, BLOCK_FIGURE, chart_draw(arena, &charts[i]));
@@ -141,7 +146,9 @@ void plots_add_history(Document *document, const RunRecord *runs, size_t run_cou
         size_t stop_count = 0;
         const Stop *stops = run->origin ? NULL : walk_run(arena, run, &stop_count);
         for (size_t i = 0; i < stop_count; i++) {
-            size_t index = text_set_add(arena, &names, arena_printf(arena, "%s on %s", stops[i].scenario->name, run->host ? run->host : "an unknown host"));
+            size_t index = text_set_add(arena, &names,
+                                        arena_printf(arena, "%s on %s", stops[i].scenario->name,
+                                                     run->host ? run->host : "an unknown host"));
             History *history = index == count ? ARENA_PUSH(arena, histories, count) : &histories[index];
             if (history->last != run) {
                 add_run(arena, history, run);

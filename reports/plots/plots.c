@@ -5,7 +5,8 @@
 
 static void add_entry(Plotter *plotter, const char *name, bool starts_panel, Entry entry) {
     Panel *panel = starts_panel ? NULL : &plotter->panels[plotter->panel_count - 1];
-    if (!panel || !text_equal(entry_metric(panel->entries)->record->unit, entry_metric(&entry)->record->unit)) {
+    if (!panel ||
+        !text_equal(entry_metric(panel->entries)->record->unit, entry_metric(&entry)->record->unit)) {
         panel = ARENA_PUSH(plotter->arena, plotter->panels, plotter->panel_count);
         panel->name = name;
     }
@@ -48,7 +49,8 @@ void plotter_add(Plotter *plotter, Svg *svg) {
 
 const char *plotter_name(const Plotter *plotter, const Entry *entry) {
     bool is_level = entry->label == entry->cell->record->level;
-    return text_append(plotter->arena, is_level ? plotter->experiment->record->variable : NULL, "=", entry->label);
+    return text_append(plotter->arena, is_level ? plotter->experiment->record->variable : NULL, "=",
+                       entry->label);
 }
 
 const char *plotter_title(const Plotter *plotter, const char *what, const char *panel_name) {
@@ -59,7 +61,8 @@ const char *plotter_title(const Plotter *plotter, const char *what, const char *
 void plot_legend_limit(Svg *svg, Range limits, const char *unit) {
     if (!isnan(limits.low)) {
         const char *value = limits.low == limits.high ? units_format(svg->arena, limits.low, unit) : NULL;
-        svg_legend(svg, "stroke limit", "M-7 0h14", value ? text_append(svg->arena, "limit", ", ", value) : "limit");
+        svg_legend(svg, "stroke limit", "M-7 0h14",
+                   value ? text_append(svg->arena, "limit", ", ", value) : "limit");
     }
 }
 
@@ -70,7 +73,8 @@ static bool draw(Plotter *plotter, bool (*kind)(Plotter *plotter)) {
 
 static void admit_gaps(const Plotter *plotter) {
     if (plotter->incomplete) {
-        document_add(plotter->document, BLOCK_PARAGRAPH, "There is too much to plot: only the first part is drawn.");
+        document_add(plotter->document, BLOCK_PARAGRAPH,
+                     "There is too much to plot: only the first part is drawn.");
     }
 }
 

@@ -33,7 +33,9 @@ static void draw_samples(Svg *svg, const CellRecord *cell, const Axis *x, const 
 
 static void draw_strip(const Plotter *plotter, Svg *svg, const Entry *entry) {
     const CellRecord *cell = entry->cell->record;
-    svg_text_line(svg, "", arena_printf(svg->arena, "%s, %zu samples", plotter_name(plotter, entry), cell->trace_count));
+    svg_text_line(
+        svg, "",
+        arena_printf(svg->arena, "%s, %zu samples", plotter_name(plotter, entry), cell->trace_count));
     Axis x = {.range = {-0.5, (double)cell->trace_count - 0.5}, .from = STRIP_LEFT, .to = SVG_RIGHT};
     Axis y = {.range = RANGE_EMPTY, .from = svg->y + 6 + STRIP_PX, .to = svg->y + 6};
     bool has_round_lines = plotter->experiment->record->round_count <= MOST_ROUND_LINES;
@@ -48,7 +50,8 @@ static void draw_strip(const Plotter *plotter, Svg *svg, const Entry *entry) {
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         double here = axis_position(&y, ends[i]);
         svg_line(svg, "grid", STRIP_LEFT, here, SVG_RIGHT, here);
-        svg_text(svg, "soft end", STRIP_LEFT - 1.5, here, STRIP_LEFT, units_format(svg->arena, ends[i], cell->metrics->unit));
+        svg_text(svg, "soft end", STRIP_LEFT - 1.5, here, STRIP_LEFT,
+                 units_format(svg->arena, ends[i], cell->metrics->unit));
     }
     draw_samples(svg, cell, &x, &y, false);
     draw_samples(svg, cell, &x, &y, true);
@@ -58,12 +61,14 @@ static void draw_strip(const Plotter *plotter, Svg *svg, const Entry *entry) {
 bool plot_samples(Plotter *plotter) {
     size_t strips = 0;
     for (const Panel *panel = plotter->panels; panel < plotter->panels + plotter->panel_count; panel++) {
-        const char *what = arena_printf(plotter->arena, "%s of each repetition", entry_metric(panel->entries)->record->name);
+        const char *what =
+            arena_printf(plotter->arena, "%s of each repetition", entry_metric(panel->entries)->record->name);
         Svg svg = svg_begin(plotter->arena, plotter_title(plotter, what, panel->name), what);
         svg_text_line(&svg, "soft", panel->name);
         size_t before = strips;
         for (const Entry *entry = panel->entries; entry < panel->entries + panel->count; entry++) {
-            if (entry->cell->record->trace_count > 1 && plotter_cap(plotter, strips + 1, MOST_STRIPS) > strips) {
+            if (entry->cell->record->trace_count > 1 &&
+                plotter_cap(plotter, strips + 1, MOST_STRIPS) > strips) {
                 draw_strip(plotter, &svg, entry);
                 strips++;
             }

@@ -11,7 +11,8 @@ enum { BAR_PX = 18, NARROWEST_NUMBER = 4, NARROWEST_SHARE = 22 };
 
 /* NULL unless the stage took time. */
 static const MetricResult *find_stage(const CellResult *cell, const json_t *name) {
-    for (const MetricResult *metric = cell->metrics; metric < cell->metrics + cell->record->metric_count; metric++) {
+    for (const MetricResult *metric = cell->metrics; metric < cell->metrics + cell->record->metric_count;
+         metric++) {
         if (text_equal(metric->record->name, json_string_value(name)) && metric->outcome.estimate.value > 0) {
             return metric;
         }
@@ -19,7 +20,8 @@ static const MetricResult *find_stage(const CellResult *cell, const json_t *name
     return NULL;
 }
 
-static void draw_cell(const Plotter *plotter, Svg *svg, const Entry *entry, const json_t *stages, TextSet *names) {
+static void draw_cell(const Plotter *plotter, Svg *svg, const Entry *entry, const json_t *stages,
+                      TextSet *names) {
     Arena *arena = svg->arena;
     double total_s = 0;
     for (size_t i = 0; i < json_array_size(stages); i++) {
@@ -43,7 +45,9 @@ static void draw_cell(const Plotter *plotter, Svg *svg, const Entry *entry, cons
         if (width >= NARROWEST_NUMBER) {
             const char *label = arena_printf(arena, "%zu", number + 1);
             svg_text(svg, "middle", x + width / 2, svg->y + BAR_PX / 2.0, NARROWEST_SHARE,
-                     width < NARROWEST_SHARE ? label : text_append(arena, label, ": ", wording_percent(arena, share)));
+                     width < NARROWEST_SHARE
+                         ? label
+                         : text_append(arena, label, ": ", wording_percent(arena, share)));
         }
         x += width;
     }
@@ -59,7 +63,8 @@ bool plot_stages(Plotter *plotter) {
     for (const Panel *panel = plotter->panels; panel < plotter->panels + plotter->panel_count; panel++) {
         const char *name = panel->name;
         for (const Entry *entry = panel->entries; entry < panel->entries + panel->count; entry++) {
-            const json_t *stages = conditions_last(arena, plotter->experiment->record, entry->cell->record, "stages");
+            const json_t *stages =
+                conditions_last(arena, plotter->experiment->record, entry->cell->record, "stages");
             if (json_array_size(stages) > 0 && plotter_cap(plotter, rows + 1, PLOT_MOST_ROWS) > rows) {
                 svg_text_line(&svg, "soft", name);
                 name = NULL;

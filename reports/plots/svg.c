@@ -82,8 +82,8 @@ void svg_text_line(Svg *svg, const char *style, const char *text) {
 }
 
 void svg_line(Svg *svg, const char *style, double x1, double y1, double x2, double y2) {
-    SVG_ADD(svg, "<line class=\"%s\" x1=\"%.2f%%\" y1=\"%.1f\" x2=\"%.2f%%\" y2=\"%.1f\"/>\n", style, x1, y1, x2,
-            y2);
+    SVG_ADD(svg, "<line class=\"%s\" x1=\"%.2f%%\" y1=\"%.1f\" x2=\"%.2f%%\" y2=\"%.1f\"/>\n", style, x1, y1,
+            x2, y2);
 }
 
 static const char *tip_markup(Arena *arena, const char *tip) {
@@ -91,8 +91,8 @@ static const char *tip_markup(Arena *arena, const char *tip) {
 }
 
 void svg_box(Svg *svg, const char *style, double x1, double x2, double y, double height, const char *tip) {
-    SVG_ADD(svg, "<rect class=\"%s\" x=\"%.2f%%\" y=\"%.1f\" width=\"%.2f%%\" height=\"%.1f\">%s</rect>\n", style,
-            x1 < x2 ? x1 : x2, y, x1 < x2 ? x2 - x1 : x1 - x2, height, tip_markup(svg->arena, tip));
+    SVG_ADD(svg, "<rect class=\"%s\" x=\"%.2f%%\" y=\"%.1f\" width=\"%.2f%%\" height=\"%.1f\">%s</rect>\n",
+            style, x1 < x2 ? x1 : x2, y, x1 < x2 ? x2 - x1 : x1 - x2, height, tip_markup(svg->arena, tip));
 }
 
 void svg_marker(Svg *svg, size_t series, double x, double y, const char *tip) {
@@ -119,14 +119,16 @@ void svg_path_end(Svg *svg) {
 void svg_legend(Svg *svg, const char *style, const char *shape, const char *label) {
     const char *text = fit(svg->arena, label, 86);
     double width_px = LEGEND_SHAPE_PX + character_px * (double)text_width(text);
-    if (svg->legend_px == 0 || svg->legend_px + width_px > SVG_NARROWEST_PX * (SVG_RIGHT - SVG_LEFT) / 100.0) {
+    if (svg->legend_px == 0 ||
+        svg->legend_px + width_px > SVG_NARROWEST_PX * (SVG_RIGHT - SVG_LEFT) / 100.0) {
         svg->legend_px = 0;
         svg->y += LINE_PX;
     }
     SVG_ADD(svg,
             "<svg x=\"%d%%\" y=\"%.0f\"><g transform=\"translate(%.0f)\"><path class=\"%s\" d=\"%s\"/>"
             "<text x=\"13\" y=\"4\">%s</text></g></svg>\n",
-            SVG_LEFT, svg->y - LINE_PX / 2.0, svg->legend_px + 8, style, shape, markup_escape(svg->arena, text));
+            SVG_LEFT, svg->y - LINE_PX / 2.0, svg->legend_px + 8, style, shape,
+            markup_escape(svg->arena, text));
     svg->legend_px += width_px + LEGEND_GAP_PX;
 }
 

@@ -25,7 +25,8 @@ static void draw_cell(Plotter *plotter, Svg *svg, const Axis *axis, const json_t
     }
     axis_draw_horizontal(svg, axis, (double)lanes.count * LANE_PX);
     for (size_t i = 0; i < lanes.count; i++) {
-        svg_text(svg, "soft end", LANES_LEFT - 1.5, svg->y + ((double)i + 0.5) * LANE_PX, LANES_LEFT, lanes.items[i]);
+        svg_text(svg, "soft end", LANES_LEFT - 1.5, svg->y + ((double)i + 0.5) * LANE_PX, LANES_LEFT,
+                 lanes.items[i]);
     }
     for (size_t i = 0; i < count; i++) {
         const json_t *span = json_array_get(spans, i);
@@ -35,7 +36,8 @@ static void draw_cell(Plotter *plotter, Svg *svg, const Axis *axis, const json_t
             svg_box(svg, arena_printf(svg->arena, "tile %s", svg_colour((size_t)kind)),
                     axis_position(axis, json_number_at(span, "start_s")),
                     axis_position(axis, json_number_at(span, "end_s")),
-                    svg->y + (double)lane[i] * LANE_PX + kind_looks[kind].top_px, kind_looks[kind].height_px, NULL);
+                    svg->y + (double)lane[i] * LANE_PX + kind_looks[kind].top_px, kind_looks[kind].height_px,
+                    NULL);
         }
     }
     svg->y += (double)lanes.count * LANE_PX + AXIS_LABELS_PX;
@@ -48,7 +50,8 @@ static void draw_panel(Plotter *plotter, const Panel *panel) {
     size_t count = 0;
     Range range = RANGE_EMPTY;
     for (const Entry *entry = panel->entries; entry < panel->entries + panel->count; entry++) {
-        const json_t *spans = conditions_last(arena, plotter->experiment->record, entry->cell->record, "timeline");
+        const json_t *spans =
+            conditions_last(arena, plotter->experiment->record, entry->cell->record, "timeline");
         if (json_array_size(spans) == 0) {
             continue;
         }

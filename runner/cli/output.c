@@ -8,8 +8,9 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-const Option option_format = {"--format", "FORMAT",
-                              "text, json, csv, markdown, html or junit; by default what --output ends in, else text"};
+const Option option_format = {
+    "--format", "FORMAT",
+    "text, json, csv, markdown, html or junit; by default what --output ends in, else text"};
 const Option option_output = {"--output", "PATH", "Write to this file instead of standard output"};
 
 static const char *format_of_extension(const char *extension) {

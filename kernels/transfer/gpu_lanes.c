@@ -92,10 +92,12 @@ bool lanes_enqueue(const Lanes *lanes, const cudaStream_t *streams, Error *error
     const TransferSettings *settings = &lanes->settings;
     bool ok = true;
     for (size_t copy = 0; ok && copy < settings->copies; copy++) {
-        for (size_t i = 0; ok && i < lanes->stream_count; i++) {
-            bool by_kernel = settings->kernel_bytes > 0 && i < settings->streams;
-            ok = (by_kernel ? enqueue_kernel : enqueue_copy)(lanes, &lanes->items[i % settings->streams],
-                                                             streams[i], error);
+        for (size_t i = 0; ok && i < settings->streams; i++) {
+            const Lane *lane = &lanes->items[i];
+            size_t last_stream = lanes->stream_count - settings->streams + i;
+            ok = (settings->kernel_bytes == 0 || enqueue_kernel(lanes, lane, streams[i], error)) &&
+                 (settings->kernel_bytes == settings->size_bytes ||
+                  enqueue_copy(lanes, lane, streams[last_stream], error));
         }
     }
     /* Writing may have drawn a managed destination to the GPU. The copy is done when it is on the host. */

@@ -66,6 +66,25 @@ void database_script(Store *store, const char *sql) {
     }
 }
 
+void database_script_for(Store *store, const char *sql, int64_t id, int64_t number) {
+    while (*sql && !store->failed) {
+        sqlite3_stmt *statement = NULL;
+        database_check(store, sqlite3_prepare_v2(store->connection, sql, -1, &statement, &sql));
+        /* A parameter that a statement lacks is refused without harm. */
+        sqlite3_bind_int64(statement, 1, id);
+        sqlite3_bind_int64(statement, 2, number);
+        database_step(store, statement);
+        sqlite3_finalize(statement);
+    }
+}
+
+void database_look_for_damage(Store *store, const char *sql) {
+    sqlite3_stmt *row = database_statement(store, sql);
+    if (database_step(store, row)) {
+        database_damaged(store, database_text(&store->arena, row, 0));
+    }
+}
+
 void database_begin(Store *store, bool writing) {
     database_script(store, writing ? "BEGIN IMMEDIATE" : "BEGIN");
 }
@@ -142,6 +161,15 @@ const char *database_text(Arena *arena, sqlite3_stmt *row, int column) {
 
 double database_number(sqlite3_stmt *row, int column) {
     return sqlite3_column_type(row, column) == SQLITE_NULL ? (double)NAN : sqlite3_column_double(row, column);
+}
+
+json_t *database_json(Store *store, Arena *arena, sqlite3_stmt *row, int column) {
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    json_t *document = text ? arena_json(arena, json_loads(text, 0, NULL)) : NULL;
+    if (text && !document) {
+        database_damaged(store, arena_printf(arena, "'%s' is not JSON", sqlite3_column_name(row, column)));
+    }
+    return document;
 }
 
 int database_status(Store *store, sqlite3_stmt *row, int column, const char *const *names) {

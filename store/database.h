@@ -21,6 +21,11 @@ struct Store {
     size_t prepared_count;
     bool failed;
     Error failure;
+    int claims; /* the descriptor that holds them, or -1 */
+
+    int lock_wait_ms;
+    double waiting_since_s;
+    int (*stop)(void);
 
     Arena queue_arena;
     struct Change *queue;
@@ -46,6 +51,12 @@ void database_check(Store *store, int code);
 
 void database_script(Store *store, const char *sql);
 
+/* Runs several statements, with `id` and `number` as the first two parameters of each. */
+void database_script_for(Store *store, const char *sql, int64_t id, int64_t number);
+
+/* `sql` gives a row with the cause, or none. */
+void database_look_for_damage(Store *store, const char *sql);
+
 /* A writing transaction takes its lock at once: SQLite does not wait for one that is upgraded later. */
 void database_begin(Store *store, bool writing);
 
@@ -67,6 +78,7 @@ void database_disconnect(Store *store);
 void database_bind_text(Store *store, sqlite3_stmt *statement, int parameter, const char *text);
 const char *database_text(Arena *arena, sqlite3_stmt *row, int column);
 double database_number(sqlite3_stmt *row, int column);
+json_t *database_json(Store *store, Arena *arena, sqlite3_stmt *row, int column);
 
 /* The position of the column's text in a NULL-terminated list. Any other text is damage. */
 int database_status(Store *store, sqlite3_stmt *row, int column, const char *const *names);

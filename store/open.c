@@ -1,6 +1,8 @@
 /* Opens a database: refuses what is not ours, and brings what is to the current version. */
 #include "store/database.h"
 
+#include "base/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -76,9 +78,23 @@ static void check_header(Store *store) {
     }
 }
 
+/* After a stop there is still time for another run's commit to end, so that what was measured is kept. */
+static int wait_for_lock(void *context, int attempts) {
+    enum { PAUSE_MS = 5, WAIT_AFTER_STOP_MS = 400 };
+    Store *store = context;
+    store->waiting_since_s = attempts ? store->waiting_since_s : clock_monotonic_s();
+    sqlite3_sleep(PAUSE_MS);
+    int limit_ms = store->stop && store->stop() ? WAIT_AFTER_STOP_MS : store->lock_wait_ms;
+    return 1000 * (clock_monotonic_s() - store->waiting_since_s) < limit_ms;
+}
+
+void store_stop_waiting_on(Store *store, int (*stop)(void)) {
+    store->stop = stop;
+}
+
 /* A reader asks for write access too, to roll back what a killed writer left. SQLite settles for
  * reading where it gets no more. */
-static void connect_to_file(Store *store, StoreMode mode, int lock_wait_ms) {
+static void connect_to_file(Store *store, StoreMode mode) {
     if (store->failed) {
         return;
     }
@@ -90,7 +106,7 @@ static void connect_to_file(Store *store, StoreMode mode, int lock_wait_ms) {
     if (store->failed) {
         return;
     }
-    sqlite3_busy_timeout(store->connection, lock_wait_ms);
+    sqlite3_busy_handler(store->connection, wait_for_lock, store);
     check_header(store);
     if (mode == STORE_CREATE && sqlite3_db_readonly(store->connection, "main")) {
         database_check(store, SQLITE_READONLY);
@@ -123,14 +139,6 @@ static int read_version(Store *store, int latest) {
             version, latest);
     }
     return store->failed ? latest : version;
-}
-
-/* `sql` gives a row with the cause, or none. */
-static void look_for_damage(Store *store, const char *sql) {
-    sqlite3_stmt *row = database_statement(store, sql);
-    if (database_step(store, row)) {
-        database_damaged(store, database_text(&store->arena, row, 0));
-    }
 }
 
 /* The copy is a temporary database, which SQLite deletes when it is closed. */
@@ -168,11 +176,11 @@ static bool prepare(Store *store, StoreMode mode, const StoreSettings *settings,
         latest++;
     }
     check_path(store, mode);
-    connect_to_file(store, mode, settings->lock_wait_ms);
+    connect_to_file(store, mode);
     database_begin(store, false);
     int version = read_version(store, latest);
     if (mode == STORE_CREATE) {
-        look_for_damage(store, store_sql_find_damage_sql);
+        database_look_for_damage(store, store_sql_find_damage_sql);
     }
     if (!database_end(store, error)) {
         return false;
@@ -186,7 +194,7 @@ static bool prepare(Store *store, StoreMode mode, const StoreSettings *settings,
     distrust_schema(store);
     database_script(store, mode == STORE_READ ? "PRAGMA query_only = ON" : "PRAGMA foreign_keys = ON");
     database_begin(store, false);
-    look_for_damage(store, store_sql_find_orphan_sql);
+    database_look_for_damage(store, store_sql_find_orphan_sql);
     return database_end(store, error);
 }
 
@@ -195,6 +203,8 @@ Store *store_open_with(const char *path, StoreMode mode, const StoreSettings *se
     Store *store = ARENA_NEW(&arena, Store, 1);
     store->path = arena_text(&arena, path);
     store->arena = arena;
+    store->claims = -1;
+    store->lock_wait_ms = settings->lock_wait_ms;
     if (!prepare(store, mode, settings, error)) {
         store_close(store);
         return NULL;
@@ -209,6 +219,9 @@ Store *store_open(const char *path, StoreMode mode, Error *error) {
 void store_close(Store *store) {
     if (store) {
         database_disconnect(store);
+        if (store->claims >= 0) {
+            close(store->claims);
+        }
         arena_clear(&store->queue_arena);
         Arena arena = store->arena; /* it holds the store itself */
         arena_clear(&arena);

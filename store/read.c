@@ -130,15 +130,44 @@ static void read_experiment(Reader *reader, ExperimentRecord *experiment) {
     }
 }
 
+static void drop_superseded(ScenarioRecord *scenario) {
+    size_t experiments_kept = 0;
+    for (size_t e = 0; e < scenario->experiment_count; e++) {
+        ExperimentRecord experiment = scenario->experiments[e];
+        size_t kept = 0;
+        for (size_t c = 0; c < experiment.comparison_count; c++) {
+            const ComparisonRecord *comparison = &experiment.comparisons[c];
+            bool superseded = false;
+            for (size_t i = 0; i < comparison->cell_count; i++) {
+                superseded = superseded || comparison->cells[i].status == CELL_SUPERSEDED;
+            }
+            if (!superseded) {
+                experiment.comparisons[kept++] = *comparison;
+            }
+        }
+        if (kept > 0 || experiment.comparison_count == 0) {
+            experiment.comparison_count = kept;
+            scenario->experiments[experiments_kept++] = experiment;
+        }
+    }
+    scenario->experiment_count = experiments_kept;
+}
+
 bool store_read_run(Store *store, int64_t id, Arena *arena, RunRecord *run, Error *error) {
     database_begin(store, false);
     const RunRecord *stored = tree_read(store, id, arena);
     if (stored) {
         *run = *stored;
         Reader reader = {.store = store, .arena = arena, .round_values_left = MAX_ROUND_VALUES};
-        for (size_t s = 0; s < run->scenario_count; s++) {
-            for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
-                read_experiment(&reader, &run->scenarios[s].experiments[e]);
+        run->scenario_count = 0;
+        for (size_t s = 0; s < stored->scenario_count; s++) {
+            ScenarioRecord scenario = stored->scenarios[s];
+            for (size_t e = 0; e < scenario.experiment_count; e++) {
+                read_experiment(&reader, &scenario.experiments[e]);
+            }
+            drop_superseded(&scenario);
+            if (scenario.experiment_count > 0 || stored->scenarios[s].experiment_count == 0) {
+                run->scenarios[run->scenario_count++] = scenario;
             }
         }
         arena_clear(&reader.scratch);
@@ -151,7 +180,7 @@ bool store_read_run(Store *store, int64_t id, Arena *arena, RunRecord *run, Erro
 }
 
 bool store_list_runs(Store *store, Arena *arena, RunSummary **runs, size_t *count, Error *error) {
-    enum { FIRST_COUNT_COLUMN = 7 };
+    enum { FIRST_COUNT_COLUMN = 7, UUID_COLUMN = 11, BATCH_COLUMN = 12 };
     *runs = NULL;
     *count = 0;
     database_begin(store, false);
@@ -164,7 +193,9 @@ bool store_list_runs(Store *store, Arena *arena, RunSummary **runs, size_t *coun
                             .scenarios = database_text(arena, row, 3),
                             .started_s = database_number(row, 4),
                             .finished_s = database_number(row, 5),
-                            .status = (RunStatus)database_status(store, row, 6, run_status_names)};
+                            .status = (RunStatus)database_status(store, row, 6, run_status_names),
+                            .uuid = database_text(arena, row, UUID_COLUMN),
+                            .batch = database_json(store, arena, row, BATCH_COLUMN)};
         for (size_t status = 0; status < COUNT_OF(run->cells); status++) {
             run->cells[status] = (size_t)sqlite3_column_int64(row, FIRST_COUNT_COLUMN + (int)status);
         }

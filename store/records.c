@@ -14,3 +14,19 @@ double round_value(const json_t *method, const MetricRecord *metric, double *val
     }
     return values[metric->higher_is_better ? count - 1 : 0];
 }
+
+CellRecord **run_cells(Arena *arena, const RunRecord *run, size_t *count) {
+    CellRecord **cells = NULL;
+    *count = 0;
+    for (size_t s = 0; s < run->scenario_count; s++) {
+        for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
+            const ExperimentRecord *experiment = &run->scenarios[s].experiments[e];
+            for (size_t c = 0; c < experiment->comparison_count; c++) {
+                for (size_t i = 0; i < experiment->comparisons[c].cell_count; i++) {
+                    *ARENA_PUSH(arena, cells, *count) = &experiment->comparisons[c].cells[i];
+                }
+            }
+        }
+    }
+    return cells;
+}

@@ -6,6 +6,8 @@
  * number that does not apply is NAN. Keys of the JSON members are in docs/conditions.md. */
 #pragma once
 
+#include "base/arena.h"
+
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -113,7 +115,8 @@ typedef struct {
     RunStatus status;
     json_t *machine; /* facts about the host, the build and the job, with "gpus" */
     json_t *origin;  /* of imported figures: "tool" and "file"; NULL for what gpuexp measured */
-    json_t *batch;   /* of a shard or a cluster job: what it is a part of; else NULL */
+    json_t *batch;   /* "id" with "shard" and "shards", or with "each_node" and "nodes"; after a move also
+                        "continues", the uuid of the run before. NULL for a run that stands alone */
     ScenarioRecord *scenarios;
     size_t scenario_count;
 } RunRecord;
@@ -134,3 +137,6 @@ typedef struct {
 /* A round's value: the median of its timed repetitions or, where the method's "summary" is "best",
  * the best of them. NAN of none. It sorts `values`. */
 double round_value(const json_t *method, const MetricRecord *metric, double *values, size_t count);
+
+/* Every cell of the run, in the order of the tree. */
+CellRecord **run_cells(Arena *arena, const RunRecord *run, size_t *count);

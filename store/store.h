@@ -20,14 +20,25 @@ Store *store_open(const char *path, StoreMode mode, Error *error);
 /* Takes NULL. What was not committed is dropped. */
 void store_close(Store *store);
 
-/* Writes the whole tree in one transaction, and fills in its ids. A uuid that the store makes
- * lives until store_close. */
+/* From now on, a wait for another process's lock gives up soon after `stop` returns other than 0. */
+void store_stop_waiting_on(Store *store, int (*stop)(void));
+
+/* Marks the run as this process's until store_close. Fails if another process has done so. */
+bool store_claim_run(Store *store, int64_t id, Error *error);
+
+/* Writes what is queued and the whole tree in one transaction, and fills in its ids. A uuid that the store
+ * makes lives until store_close. */
 bool store_add_run(Store *store, RunRecord *run, Error *error);
 
-/* These three queue a change in memory, with a copy of its data, and take no lock. */
+/* These queue a change in memory, with a copy of its data, and take no lock. */
 void store_queue_measurement(Store *store, const Measurement *measurement); /* makes a pending cell ok */
 void store_queue_cell_status(Store *store, const CellRecord *cell);         /* its status and reason */
-void store_queue_run_status(Store *store, const RunRecord *run);            /* its status and finished_s */
+void store_queue_run_status(Store *store, const RunRecord *run); /* status, finished_s, machine, batch */
+void store_queue_rewind(Store *store, const CellRecord *cell, size_t rounds); /* deletes its later rounds */
+
+/* The comparison starts afresh in another run. Its samples stay in the file, but reading leaves it out,
+ * with any experiment or scenario that this empties. */
+void store_queue_superseded(Store *store, const ComparisonRecord *comparison);
 
 /* Writes what is queued in one short transaction, waiting for other writers. After a failure
  * nothing of it is written, and it stays queued. Values that are not finite count as not measured. */
@@ -48,6 +59,8 @@ typedef struct {
     double finished_s;
     RunStatus status;
     size_t cells[4]; /* how many have each CellStatus */
+    const char *uuid;
+    json_t *batch;
 } RunSummary;
 
 /* Every run, oldest first. */

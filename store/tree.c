@@ -15,6 +15,8 @@ extern const char store_sql_add_comparison_sql[], store_sql_read_comparisons_sql
 extern const char store_sql_add_cell_sql[], store_sql_read_cells_sql[];
 extern const char store_sql_add_metric_sql[], store_sql_read_metrics_sql[];
 
+static const char *const stored_cell_statuses[] = {"pending", "ok", "skipped", "failed", "superseded", NULL};
+
 typedef enum {
     FIELD_END,
     FIELD_NAME, /* text that is never NULL */
@@ -143,7 +145,7 @@ static void bind_field(Store *store, sqlite3_stmt *statement, int parameter, Fie
         database_bind_text(store, statement, parameter, run_status_names[*(RunStatus *)member]);
         break;
     case FIELD_CELL_STATUS:
-        database_bind_text(store, statement, parameter, cell_status_names[*(CellStatus *)member]);
+        database_bind_text(store, statement, parameter, stored_cell_statuses[*(CellStatus *)member]);
         break;
     case FIELD_BASELINE:
         if (*(size_t *)member != NO_BASELINE) {
@@ -187,17 +189,8 @@ static void write_records(Store *store, const Kind *kind, int64_t parent, char *
     }
 }
 
-void tree_write(Store *store, RunRecord *run) {
-    write_records(store, &run_kind, 0, (char *)run, 1);
-}
-
-static json_t *read_json(Store *store, Arena *arena, sqlite3_stmt *row, int column) {
-    const char *text = (const char *)sqlite3_column_text(row, column);
-    json_t *document = text ? arena_json(arena, json_loads(text, 0, NULL)) : NULL;
-    if (text && !document) {
-        database_damaged(store, arena_printf(arena, "'%s' is not JSON", sqlite3_column_name(row, column)));
-    }
-    return document;
+void tree_write(Store *store, RunRecord *run, int64_t number) {
+    write_records(store, &run_kind, number, (char *)run, 1);
 }
 
 /* A number from `first` on, counted from 0 instead; -1 for NULL. */
@@ -234,13 +227,13 @@ static void read_field(Store *store, Arena *arena, sqlite3_stmt *row, int column
         *(bool *)member = sqlite3_column_int(row, column) != 0;
         break;
     case FIELD_JSON:
-        *(json_t **)member = read_json(store, arena, row, column);
+        *(json_t **)member = database_json(store, arena, row, column);
         break;
     case FIELD_RUN_STATUS:
         *(RunStatus *)member = (RunStatus)database_status(store, row, column, run_status_names);
         break;
     case FIELD_CELL_STATUS:
-        *(CellStatus *)member = (CellStatus)database_status(store, row, column, cell_status_names);
+        *(CellStatus *)member = (CellStatus)database_status(store, row, column, stored_cell_statuses);
         break;
     case FIELD_BASELINE: {
         int index = read_index(store, arena, row, column, 1);

@@ -3,8 +3,11 @@
 
 #include "store/database.h"
 
-/* Fills in the ids. */
-void tree_write(Store *store, RunRecord *run);
+/* A status that never leaves the store. */
+#define CELL_SUPERSEDED ((CellStatus)(CELL_FAILED + 1))
+
+/* Fills in the ids. The run's is `number`, or the next one for 0. */
+void tree_write(Store *store, RunRecord *run, int64_t number);
 
 /* Returns NULL if there is no such run. `id` may be STORE_LATEST_RUN. */
 RunRecord *tree_read(Store *store, int64_t id, Arena *arena);

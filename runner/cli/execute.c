@@ -1,63 +1,85 @@
 #include "runner/cli/execute.h"
 
 #include "base/clock.h"
-#include "base/json.h"
-#include "runner/plan/record.h"
+#include "runner/cli/shard.h"
 #include "runner/process/signals.h"
+#include "runner/run/campaign.h"
 #include "runner/run/rounds.h"
 
-#include <math.h>
-
 const Option option_quiet = {"--quiet", NULL, "Show no progress"};
+const Option option_resume = {"--resume", NULL,
+                              "Continue the latest run of these scenarios, if there is one"};
+const Option option_allow_move = {
+    "--allow-move", NULL,
+    "With --resume on another machine or build, start the unfinished comparisons afresh"};
 
-static RunRecord describe_run(Arena *arena, const Request *request) {
-    RunRecord run = {
-        .host = json_text_at(request->machine.facts, "host"),
-        .started_s = clock_unix_s(),
-        .finished_s = (double)NAN,
-        .machine = request->machine.facts,
-        .scenarios = ARENA_NEW(arena, ScenarioRecord, request->plan_count),
-        .scenario_count = request->plan_count,
-    };
-    for (size_t i = 0; i < request->plan_count; i++) {
-        run.scenarios[i] = plan_to_record(arena, &request->plans[i], request->overrides);
+static bool measure(const Campaign *campaign, RunRecord *run, Progress *progress, Error *error) {
+    for (size_t i = 0; i < run->scenario_count; i++) {
+        progress->total += rounds_left(&run->scenarios[i]);
     }
-    return run;
-}
-
-static bool measure(const Request *request, RunRecord *run, Store *store, bool quiet, Error *error) {
-    size_t total = 0;
-    for (size_t i = 0; i < request->plan_count; i++) {
-        total += rounds_planned(&request->plans[i]);
-    }
-    Progress progress = progress_start(stderr, quiet, total);
     bool ok = true;
-    for (size_t i = 0; ok && i < request->plan_count; i++) {
-        ok = rounds_run(&request->plans[i], &run->scenarios[i], store, &progress, error);
+    for (size_t i = 0; ok && i < campaign->plan_count; i++) {
+        ok = rounds_run(&campaign->plans[i], &run->scenarios[i], campaign->store, progress, error);
     }
-    progress_end(&progress);
+    progress_end(progress);
     run->status = signals_caught() ? RUN_INTERRUPTED : RUN_DONE;
     run->finished_s = clock_unix_s();
-    store_queue_run_status(store, run);
-    return ok && store_commit(store, error);
+    store_queue_run_status(campaign->store, run);
+    return ok && store_commit(campaign->store, error);
 }
 
-static int run_into(Store *store, const Arguments *arguments, const Request *request, RunRecord *stored) {
+static int carry_out(const Arguments *arguments, Campaign *campaign) {
     Error error;
-    RunRecord run = describe_run(arguments->arena, request);
-    if (!store_add_run(store, &run, &error)) {
+    bool resume = arguments_value(arguments, &option_resume, NULL);
+    if (!(resume ? campaign_resume : campaign_start)(campaign, &error)) {
         return command_fail(EXIT_USAGE, &error);
     }
     signals_catch();
-    bool ok = measure(request, &run, store, arguments_value(arguments, &option_quiet, NULL), &error) &&
-              store_read_run(store, run.id, arguments->arena, stored, &error);
-    return ok ? EXIT_DONE : command_fail(EXIT_FAILED, &error);
+    store_stop_waiting_on(campaign->store, signals_caught);
+    Progress progress = progress_start(stderr, arguments_value(arguments, &option_quiet, NULL), 0);
+    if (campaign->news) {
+        progress_message(&progress, campaign->news);
+    }
+    RunRecord *last = &campaign->runs[campaign->run_count - 1];
+    bool ok = last->status == RUN_DONE || measure(campaign, last, &progress, &error);
+    for (RunRecord *run = campaign->runs; ok && run <= last; run++) {
+        ok = store_read_run(campaign->store, run->id, arguments->arena, run, &error);
+    }
+    return ok ? EXIT_DONE
+              : command_fail(signals_caught() ? EXIT_SIGNAL + signals_caught() : EXIT_FAILED, &error);
+}
+
+int request_execute_runs(const Arguments *arguments, const Request *request, RunRecord **runs,
+                         size_t *count) {
+    Error error;
+    Campaign campaign = {
+        .arena = arguments->arena,
+        .machine = &request->machine,
+        .plans = request->plans,
+        .plan_count = request->plan_count,
+        .overrides = request->overrides,
+        .batch = request->batch,
+        .batch_is_named = arguments_value(arguments, &option_batch, NULL),
+        .allow_move = arguments_value(arguments, &option_allow_move, NULL),
+    };
+    if (campaign.allow_move && !arguments_value(arguments, &option_resume, NULL)) {
+        error_set(&error, "--allow-move goes with --resume");
+        return command_fail(EXIT_USAGE, &error);
+    }
+    campaign.store = store_open(arguments_database(arguments), STORE_CREATE, &error);
+    int code = campaign.store ? carry_out(arguments, &campaign) : command_fail(EXIT_USAGE, &error);
+    store_close(campaign.store);
+    *runs = campaign.runs;
+    *count = campaign.run_count;
+    return code;
 }
 
 int request_execute(const Arguments *arguments, const Request *request, RunRecord *stored) {
-    Error error;
-    Store *store = store_open(arguments_database(arguments), STORE_CREATE, &error);
-    int code = store ? run_into(store, arguments, request, stored) : command_fail(EXIT_USAGE, &error);
-    store_close(store);
+    RunRecord *runs = NULL;
+    size_t count = 0;
+    int code = request_execute_runs(arguments, request, &runs, &count);
+    if (code == EXIT_DONE && runs) {
+        *stored = runs[count - 1];
+    }
     return code;
 }

@@ -1,6 +1,7 @@
 #include "runner/cli/request.h"
 
 #include "base/text.h"
+#include "runner/cli/shard.h"
 #include "runner/scenario/shipped.h"
 
 #include <sys/random.h>
@@ -68,24 +69,20 @@ static int read_scenarios(const Reader *reader, const Arguments *arguments, cons
                : command_refuse(reader->error);
 }
 
-int request_load(const Arguments *arguments, Request *request) {
+static int read_request(const Arguments *arguments, Scenario *scenarios, Request *request) {
     Error error;
-    Arena *arena = arguments->arena;
-    const Reader reader = {arena, &error};
-    Scenario *scenarios = ARENA_NEW(arena, Scenario, arguments->operand_count);
-    *request = (Request){.plans = ARENA_NEW(arena, Plan, arguments->operand_count),
-                         .overrides = arena_json(arena, json_array())};
+    const Reader reader = {arguments->arena, &error};
+    *request = (Request){.plans = ARENA_NEW(arguments->arena, Plan, arguments->operand_count),
+                         .overrides = arena_json(arguments->arena, json_array())};
     Overrides overrides;
-    if (!read_overrides(&reader, arguments, &overrides, request->overrides)) {
-        return command_refuse(&error);
-    }
-    int code = read_scenarios(&reader, arguments, &overrides, scenarios);
-    if (code != EXIT_DONE) {
-        return code;
-    }
-    if (!machine_survey(arena, &request->machine, &error)) {
-        return command_fail(EXIT_FAILED, &error);
-    }
+    return read_overrides(&reader, arguments, &overrides, request->overrides)
+               ? read_scenarios(&reader, arguments, &overrides, scenarios)
+               : command_refuse(&error);
+}
+
+static int plan_request(const Arguments *arguments, const Scenario *scenarios, Request *request) {
+    Error error;
+    const Reader reader = {arguments->arena, &error};
     for (size_t i = 0; i < arguments->operand_count; i++) {
         if (scenarios[i].experiment_count &&
             !plan_create(&reader, &scenarios[i], &request->machine, &request->plans[request->plan_count++])) {
@@ -93,4 +90,33 @@ int request_load(const Arguments *arguments, Request *request) {
         }
     }
     return EXIT_DONE;
+}
+
+int request_load(const Arguments *arguments, Request *request) {
+    Error error;
+    Scenario *scenarios = ARENA_NEW(arguments->arena, Scenario, arguments->operand_count);
+    int code = read_request(arguments, scenarios, request);
+    if (code != EXIT_DONE) {
+        return code;
+    }
+    if (!shard_select(arguments, request->overrides, scenarios, &request->batch, &error)) {
+        return command_fail(EXIT_USAGE, &error);
+    }
+    if (!machine_survey(arguments->arena, &request->machine, &error)) {
+        return command_fail(EXIT_FAILED, &error);
+    }
+    return plan_request(arguments, scenarios, request);
+}
+
+/* Planning for a machine that has nothing finds the cells that no machine could run. */
+int request_count_experiments(const Arguments *arguments, size_t *count) {
+    Request request;
+    Scenario *scenarios = ARENA_NEW(arguments->arena, Scenario, arguments->operand_count);
+    int code = read_request(arguments, scenarios, &request);
+    *count = 0;
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        *count += scenarios[i].experiment_count;
+    }
+    request.machine = (Machine){.facts = arena_json(arguments->arena, json_object()), .cpus = ""};
+    return code == EXIT_DONE ? plan_request(arguments, scenarios, &request) : code;
 }

@@ -11,11 +11,16 @@ extern const Option option_profile;
 
 typedef struct {
     Machine machine;
-    Plan *plans; /* those with an experiment that `--only` leaves; they point to `machine` */
+    Plan *plans; /* those with an experiment that `--only` and `--shard` leave; they point to `machine` */
     size_t plan_count;
     json_t *overrides; /* the options above as they were given, an array of words */
+    json_t *batch;     /* RunRecord.batch */
 } Request;
 
 /* Takes each operand as a scenario's path or a shipped scenario's name. All are checked before the
  * machine is surveyed. Prints any error, and returns the exit code. */
 int request_load(const Arguments *arguments, Request *request);
+
+/* Checks the scenarios as far as that needs no machine, and counts the experiments that `--only` leaves:
+ * the most shards that can have work. Prints any error, and returns the exit code. */
+int request_count_experiments(const Arguments *arguments, size_t *count);

@@ -1,20 +1,22 @@
 #include "reports/report.h"
 #include "runner/cli/execute.h"
+#include "runner/cli/shard.h"
 #include "runner/cli/status.h"
 
 /* The report is made from the database, so `gpuexp report` repeats it to the letter. */
 static int run(const Arguments *arguments) {
     Request request;
-    RunRecord stored;
+    RunRecord *runs = NULL;
+    size_t count = 0;
     int code = request_load(arguments, &request);
     if (code == EXIT_DONE) {
-        code = request_execute(arguments, &request, &stored);
+        code = request_execute_runs(arguments, &request, &runs, &count);
     }
     if (code != EXIT_DONE) {
         return code;
     }
-    report_formats[0].write(&stored, 1, stdout);
-    return status_of_runs(arguments, &stored, 1);
+    report_formats[0].write(runs, count, stdout);
+    return status_of_runs(arguments, runs, count);
 }
 
 const Command command_run = {
@@ -24,9 +26,11 @@ const Command command_run = {
     .max_operands = SIZE_MAX,
     .summary = "Run scenarios, store every sample, and print the report",
     .options = (const Option *const[]){&option_db, &option_set, &option_only, &option_rounds, &option_profile,
-                                       &option_allow_skips, &option_quiet, NULL},
+                                       &option_allow_skips, &option_quiet, &option_resume, &option_allow_move,
+                                       &option_shard, &option_batch, &option_batch_nodes, NULL},
     .examples = "  gpuexp run pcie_numa                  a shipped scenario, by its name\n"
                 "  gpuexp run my_scenario.yaml --rounds 20 --db results.db\n"
-                "  gpuexp run pcie_numa --only memory --set size=256MiB --set device=1\n",
+                "  gpuexp run pcie_numa --only memory --set size=256MiB --set device=1\n"
+                "  gpuexp run pcie_numa --shard 2/4 --db shard2.db --resume\n",
     .run = run,
 };

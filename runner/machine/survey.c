@@ -81,7 +81,8 @@ bool machine_survey(Arena *arena, Machine *machine, Error *error) {
 
     struct utsname system;
     uname(&system);
-    json_put_text(facts, "host", system.nodename);
+    const char *node = getenv("SLURMD_NODENAME");
+    json_put_text(facts, "host", node && *node ? node : system.nodename);
     json_put_text(facts, "os",
                   arena_printf(arena, "%s %s %s", system.sysname, system.release, system.machine));
     json_put_text(facts, "gpuexp", gpuexp_version);

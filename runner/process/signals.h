@@ -1,4 +1,4 @@
-/* Ctrl-C, SIGTERM and SIGHUP as a flag, so that a run can keep what it measured. */
+/* Ctrl-C, SIGTERM, SIGHUP and SIGUSR1 as a flag, so that a run can keep what it measured. */
 #pragma once
 
 /* From now on, those signals only raise the flag. One that was ignored, as under nohup, stays so. */

@@ -1,11 +1,13 @@
 #include "runner/run/rounds.h"
 
 #include "base/clock.h"
+#include "base/json.h"
 #include "reports/precision.h"
 #include "runner/process/signals.h"
 #include "runner/run/measure.h"
 
 #include <libgen.h>
+#include <math.h>
 
 /* Commits fall between cells, never into a timed region. This bounds what they cost and what a kill loses. */
 static const double commit_interval_s = 0.5;
@@ -14,6 +16,7 @@ typedef struct {
     Arena arena;
     Agenda agenda;
     Slot *slots;
+    size_t *stored; /* for each trial, the rounds that it had at the start */
     Bench bench;
     Store *store;
     Progress *progress;
@@ -22,18 +25,50 @@ typedef struct {
     size_t last_round; /* as far as is known */
 } Rounds;
 
-size_t rounds_planned(const Plan *plan) {
+static size_t count_living(const ComparisonRecord *comparison) {
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->cell_count; i++) {
+        count += comparison->cells[i].status == CELL_PENDING || comparison->cells[i].status == CELL_OK;
+    }
+    return count;
+}
+
+/* Rounds run in turn, so a cell's last one tells how many it has. */
+size_t rounds_whole(const ExperimentRecord *experiment, const ComparisonRecord *comparison) {
+    size_t whole = experiment->round_count;
+    for (const CellRecord *cell = comparison->cells; cell < comparison->cells + comparison->cell_count;
+         cell++) {
+        bool living = cell->status == CELL_PENDING || cell->status == CELL_OK;
+        while (living && whole > 0 && !cell->conditions[whole - 1] &&
+               isnan(cell->metrics[0].rounds[whole - 1])) {
+            whole--;
+        }
+    }
+    return whole;
+}
+
+size_t rounds_left(const ScenarioRecord *record) {
     size_t total = 0;
-    for (const Matrix *matrix = plan->matrices; matrix < plan->matrices + plan->scenario->experiment_count;
-         matrix++) {
-        for (size_t i = 0; i < matrix->comparison_count; i++) {
-            for (size_t j = 0; j < matrix->comparisons[i].cell_count; j++) {
-                total +=
-                    matrix->comparisons[i].cells[j].placement->skip ? 0 : matrix->experiment->method.rounds;
-            }
+    for (size_t e = 0; e < record->experiment_count; e++) {
+        const ExperimentRecord *experiment = &record->experiments[e];
+        size_t planned = (size_t)json_integer_value(json_object_get(experiment->method, "rounds"));
+        for (size_t c = 0; c < experiment->comparison_count; c++) {
+            size_t whole = rounds_whole(experiment, &experiment->comparisons[c]);
+            total += whole < planned ? (planned - whole) * count_living(&experiment->comparisons[c]) : 0;
         }
     }
     return total;
+}
+
+static bool needs_round(const json_t *method, const ComparisonRecord *comparison, size_t round) {
+    return (double)round <= json_number_at(method, "rounds") ||
+           ((double)round <= json_number_at(method, "max_rounds") &&
+            !precision_reached(comparison, round - 1, json_number_at(method, "precision")));
+}
+
+bool rounds_are_over(const ExperimentRecord *experiment, const ComparisonRecord *comparison) {
+    return count_living(comparison) == 0 ||
+           !needs_round(experiment->method, comparison, rounds_whole(experiment, comparison) + 1);
 }
 
 static bool commit(Rounds *rounds, Error *error) {
@@ -99,23 +134,22 @@ static void run_task(Rounds *rounds, const Task *task, size_t position) {
     arena_clear(&scratch);
 }
 
-static bool needs_round(const Trial *trial, size_t round) {
-    const Method *method = &trial->experiment->method;
-    return round <= method->rounds ||
-           (round <= method->max_rounds && !precision_reached(trial->record, round - 1, method->precision));
+static bool is_stored(const Rounds *rounds, const Trial *trial) {
+    return rounds->round <= rounds->stored[trial - rounds->agenda.trials];
 }
 
 /* Fills the slots with the tasks of the current round, in their order. */
 static size_t draw_up_round(Rounds *rounds) {
     const Agenda *agenda = &rounds->agenda;
     for (Trial *trial = agenda->trials; trial < agenda->trials + agenda->trial_count; trial++) {
-        trial->finished = trial->finished || !needs_round(trial, rounds->round);
+        trial->finished = trial->finished || (!is_stored(rounds, trial) &&
+                                              !needs_round(trial->method, trial->record, rounds->round));
     }
     size_t count = 0;
     rounds->last_round = rounds->round;
     for (const Task *task = agenda->tasks; task < agenda->tasks + agenda->task_count; task++) {
         size_t planned = task->trial->experiment->method.rounds;
-        if (task_is_alive(task) && !task->trial->finished) {
+        if (task_is_alive(task) && !task->trial->finished && !is_stored(rounds, task->trial)) {
             rounds->slots[count++] = task->slot;
             rounds->progress->total += rounds->round > planned;
             rounds->last_round = planned > rounds->last_round ? planned : rounds->last_round;
@@ -137,16 +171,40 @@ static bool run_round(Rounds *rounds, size_t count, Error *error) {
     return ok;
 }
 
+/* Returns the most rounds that a comparison has. Their values move to arrays that can grow. */
+static size_t recall_rounds(Rounds *rounds, const ScenarioRecord *record) {
+    size_t most = 0;
+    size_t *stored = rounds->stored = ARENA_NEW(&rounds->arena, size_t, rounds->agenda.trial_count);
+    for (size_t e = 0; e < record->experiment_count; e++) {
+        const ExperimentRecord *experiment = &record->experiments[e];
+        most = experiment->round_count > most ? experiment->round_count : most;
+        for (size_t c = 0; c < experiment->comparison_count; c++) {
+            *stored++ = rounds_whole(experiment, &experiment->comparisons[c]);
+        }
+    }
+    for (const Task *task = rounds->agenda.tasks; task < rounds->agenda.tasks + rounds->agenda.task_count;
+         task++) {
+        double *values = NULL;
+        for (size_t count = 0; count < rounds->stored[task->trial - rounds->agenda.trials];) {
+            double value = task->record->metrics[0].rounds[count];
+            *ARENA_PUSH(&rounds->arena, values, count) = value;
+        }
+        task->record->metrics[0].rounds = values;
+    }
+    return most;
+}
+
 bool rounds_run(const Plan *plan, ScenarioRecord *record, Store *store, Progress *progress, Error *error) {
     Rounds rounds = {.store = store, .progress = progress, .committed_s = clock_monotonic_s()};
     rounds.agenda = agenda_create(&rounds.arena, plan, record);
     rounds.slots = ARENA_NEW(&rounds.arena, Slot, rounds.agenda.task_count);
-    rounds.bench =
-        (Bench){plan->machine, dirname(arena_text(&rounds.arena, record->path)), .progress = progress};
+    rounds.bench = (Bench){plan->machine, dirname(arena_text(&rounds.arena, plan->scenario->source->name)),
+                           .progress = progress};
+    size_t last_stored = recall_rounds(&rounds, record);
     bool ok = true;
     for (rounds.round = 1; ok && !signals_caught(); rounds.round++) {
         size_t count = draw_up_round(&rounds);
-        if (count == 0) {
+        if (count == 0 && rounds.round > last_stored) {
             break;
         }
         ok = run_round(&rounds, count, error);

@@ -5,9 +5,16 @@
 #include "runner/run/progress.h"
 #include "store/store.h"
 
-/* Cells times rounds, without the rounds that `precision` may add. */
-size_t rounds_planned(const Plan *plan);
+/* Cells times the rounds that they lack, without those that `precision` may add. */
+size_t rounds_left(const ScenarioRecord *record);
 
-/* `record` came from `plan` and is in the store; its cells get their status.
+/* How many rounds every living cell of a stored comparison has. */
+size_t rounds_whole(const ExperimentRecord *experiment, const ComparisonRecord *comparison);
+
+/* Whether a stored comparison needs no further round. */
+bool rounds_are_over(const ExperimentRecord *experiment, const ComparisonRecord *comparison);
+
+/* `record` came from `plan` and is in the store; its cells get their status. If it was read back, each
+ * comparison goes on after the rounds that it has, which must be whole.
  * Returns early, and true, when a signal was caught. Returns false only if the store fails. */
 bool rounds_run(const Plan *plan, ScenarioRecord *record, Store *store, Progress *progress, Error *error);

@@ -60,7 +60,7 @@ CREATE TABLE cells (
     differs TEXT,
     placement TEXT,
     gpu INTEGER,          -- an index, from 0, into the "gpus" of runs.machine
-    status TEXT NOT NULL, -- pending, ok, skipped or failed
+    status TEXT NOT NULL, -- pending, ok, skipped, failed or superseded
     reason TEXT,
     UNIQUE (comparison, position)
 ) STRICT;

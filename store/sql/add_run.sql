@@ -1,3 +1,3 @@
--- A run has no parent and no position, so the first two parameters go unused.
-INSERT INTO runs (uuid, host, started, finished, status, machine, origin, batch)
-VALUES (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+-- A run has no parent and no position. The first parameter is its number, or 0 for the next one.
+INSERT INTO runs (id, uuid, host, started, finished, status, machine, origin, batch)
+VALUES (nullif(?1, 0), ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)

@@ -8,7 +8,9 @@ SELECT runs.id,
        count(*) FILTER (WHERE cells.status = 'pending'),
        count(*) FILTER (WHERE cells.status = 'ok'),
        count(*) FILTER (WHERE cells.status = 'skipped'),
-       count(*) FILTER (WHERE cells.status = 'failed')
+       count(*) FILTER (WHERE cells.status = 'failed'),
+       runs.uuid,
+       runs.batch
 FROM runs
 LEFT JOIN scenarios ON scenarios.run = runs.id
 LEFT JOIN experiments ON experiments.scenario = scenarios.id

@@ -1,4 +1,4 @@
-SELECT id, round, warmups, disturbed, conditions
+SELECT id, round, warmups, disturbed, conditions, position
 FROM measurements
 WHERE cell = ?
 ORDER BY round

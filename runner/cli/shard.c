@@ -1,0 +1,96 @@
+#include "runner/cli/shard.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "store/batch.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const Option option_shard = {"--shard", "I/N", "Deal the experiments to N shards, and run shard I, from 1"};
+const Option option_batch = {
+    "--batch", "ID", "Name the batch of --shard; alone, mark this as one node's run of an each-node batch"};
+const Option option_batch_nodes = {
+    "--batch-nodes", "A,B,...",
+    "All nodes of an each-node batch, so that merge can name those that are missing"};
+
+static bool parse_shard(Arena *arena, const char *text, int64_t *shard, int64_t *shards, Error *error) {
+    const char *slash = strchr(text, '/');
+    bool ok = slash &&
+              units_parse_count(arena_printf(arena, "%.*s", (int)(slash - text), text), shard, error) &&
+              units_parse_count(slash + 1, shards, error) && *shard >= 1 && *shard <= *shards &&
+              *shards <= BATCH_MAX_SHARDS;
+    return ok || FAIL(error, "--shard %s: give I/N, such as 2/8, with I from 1 to N and N up to %d", text,
+                      BATCH_MAX_SHARDS);
+}
+
+/* FNV-1a, over the NUL too, which keeps the texts apart. */
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    do {
+        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
+    } while (*text++);
+    return hash;
+}
+
+static const char *default_id(const Arguments *arguments, const json_t *overrides, const Scenario *scenarios,
+                              int64_t shards) {
+    Arena *arena = arguments->arena;
+    uint64_t hash = hash_text(UINT64_C(0xcbf29ce484222325),
+                              arena_printf(arena, "%" PRId64 "%s", shards, json_display(arena, overrides)));
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        hash = hash_text(hash, scenarios[i].source->text);
+    }
+    return arena_printf(arena, "%016" PRIx64, hash);
+}
+
+static void deal(Scenario *scenarios, size_t count, int64_t shard, int64_t shards) {
+    int64_t dealt = 0;
+    for (Scenario *scenario = scenarios; scenario < scenarios + count; scenario++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < scenario->experiment_count; i++) {
+            if (dealt++ % shards == shard - 1) {
+                scenario->experiments[kept++] = scenario->experiments[i];
+            }
+        }
+        scenario->experiment_count = kept;
+    }
+}
+
+static json_t *node_names(Arena *arena, const char *list) {
+    json_t *names = json_array();
+    char *rest = NULL;
+    for (char *name = strtok_r(text_printable(arena, list), ", ", &rest); name;
+         name = strtok_r(NULL, ", ", &rest)) {
+        json_array_append_new(names, json_string(name));
+    }
+    return names;
+}
+
+bool shard_select(const Arguments *arguments, const json_t *overrides, Scenario *scenarios, json_t **batch,
+                  Error *error) {
+    Arena *arena = arguments->arena;
+    const char *text = arguments_value(arguments, &option_shard, NULL);
+    const char *id = arguments_value(arguments, &option_batch, NULL);
+    const char *nodes = arguments_value(arguments, &option_batch_nodes, "");
+    if (*nodes && (text || !id)) {
+        return FAIL(error, "--batch-nodes goes with --batch, and without --shard");
+    }
+    id = id ? text_printable(arena, id) : NULL;
+    if (!text) {
+        *batch = id ? arena_json(arena, json_pack("{ss sb so}", "id", id, "each_node", true, "nodes",
+                                                  node_names(arena, nodes)))
+                    : NULL;
+        return true;
+    }
+    int64_t shard = 0;
+    int64_t shards = 0;
+    if (!parse_shard(arena, text, &shard, &shards, error)) {
+        return false;
+    }
+    *batch = arena_json(arena, json_pack("{ss sI sI}", "id",
+                                         id ? id : default_id(arguments, overrides, scenarios, shards),
+                                         "shard", (json_int_t)shard, "shards", (json_int_t)shards));
+    deal(scenarios, arguments->operand_count, shard, shards);
+    return true;
+}

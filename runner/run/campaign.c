@@ -1,0 +1,263 @@
+#include "runner/run/campaign.h"
+
+#include "base/clock.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "runner/plan/record.h"
+#include "runner/run/change.h"
+#include "runner/run/rounds.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static RunRecord describe_run(const Campaign *campaign) {
+    RunRecord run = {
+        .host = json_text_at(campaign->machine->facts, "host"),
+        .started_s = clock_unix_s(),
+        .finished_s = (double)NAN,
+        .machine = campaign->machine->facts,
+        .batch = campaign->batch,
+        .scenarios = ARENA_NEW(campaign->arena, ScenarioRecord, campaign->plan_count),
+        .scenario_count = campaign->plan_count,
+    };
+    for (size_t i = 0; i < campaign->plan_count; i++) {
+        run.scenarios[i] = plan_to_record(campaign->arena, &campaign->plans[i], campaign->overrides);
+    }
+    return run;
+}
+
+bool campaign_start(Campaign *campaign, Error *error) {
+    RunRecord *run = ARENA_PUSH(campaign->arena, campaign->runs, campaign->run_count);
+    *run = describe_run(campaign);
+    return store_add_run(campaign->store, run, error) && store_claim_run(campaign->store, run->id, error);
+}
+
+static json_int_t shard_at(const json_t *batch, const char *key) {
+    return json_object_get(batch, key) ? json_integer_value(json_object_get(batch, key)) : 1;
+}
+
+/* A batch's default id changes with the scenarios' text, and such a change must be found and refused. */
+static bool is_same_part(const Campaign *campaign, const RunSummary *run) {
+    const json_t *batch = campaign->batch;
+    bool each_node = json_object_get(batch, "each_node");
+    bool by_id = campaign->batch_is_named || campaign->plan_count == 0;
+    return each_node == (json_object_get(run->batch, "each_node") != NULL) &&
+           (!each_node || text_equal(run->host, json_text_at(campaign->machine->facts, "host"))) &&
+           (!by_id || text_equal(json_text_at(batch, "id"), json_text_at(run->batch, "id"))) &&
+           shard_at(batch, "shard") == shard_at(run->batch, "shard") &&
+           shard_at(batch, "shards") == shard_at(run->batch, "shards");
+}
+
+/* Reads the latest run that began these scenarios, and those that it moved to. */
+static bool read_runs(Campaign *campaign, Error *error) {
+    Arena *arena = campaign->arena;
+    RunSummary *all = NULL;
+    size_t count = 0;
+    bool ok = store_list_runs(campaign->store, arena, &all, &count, error);
+    const char *names = NULL;
+    for (size_t i = 0; i < campaign->plan_count; i++) {
+        names = text_append(arena, names, ", ", campaign->plans[i].scenario->name);
+    }
+    const RunSummary *next = NULL;
+    for (size_t i = 0; ok && i < count; i++) {
+        bool begins = !json_object_get(all[i].batch, "continues") && text_equal(all[i].scenarios, names);
+        next = begins && is_same_part(campaign, &all[i]) ? &all[i] : next;
+    }
+    while (ok && next) {
+        const RunSummary *run = next;
+        next = NULL;
+        for (size_t i = 0; i < count; i++) {
+            next = text_equal(json_text_at(all[i].batch, "continues"), run->uuid) ? &all[i] : next;
+        }
+        ok = (run->status == RUN_DONE || store_claim_run(campaign->store, run->id, error)) &&
+             store_read_run(campaign->store, run->id, arena,
+                            ARENA_PUSH(arena, campaign->runs, campaign->run_count), error);
+    }
+    return ok;
+}
+
+static const ScenarioRecord *find_scenario(const RunRecord *run, const Plan *plan) {
+    for (size_t i = 0; i < run->scenario_count; i++) {
+        if (text_equal(run->scenarios[i].name, plan->scenario->name)) {
+            return &run->scenarios[i];
+        }
+    }
+    return NULL;
+}
+
+static const ExperimentRecord *find_experiment(const ScenarioRecord *scenario, const Experiment *experiment) {
+    for (size_t i = 0; scenario && i < scenario->experiment_count; i++) {
+        if (text_equal(scenario->experiments[i].name, experiment->name)) {
+            return &scenario->experiments[i];
+        }
+    }
+    return NULL;
+}
+
+static void restore_seeds(Campaign *campaign, const RunRecord *run) {
+    for (Plan *plan = campaign->plans; plan < campaign->plans + campaign->plan_count; plan++) {
+        const ScenarioRecord *stored = find_scenario(run, plan);
+        Scenario *scenario = ARENA_NEW(campaign->arena, Scenario, 1);
+        *scenario = *plan->scenario;
+        scenario->seed = stored ? (uint32_t)stored->seed : scenario->seed;
+        plan->scenario = scenario;
+        for (size_t i = 0; i < scenario->experiment_count; i++) {
+            const ExperimentRecord *experiment = find_experiment(stored, &scenario->experiments[i]);
+            if (experiment) {
+                scenario->experiments[i].method.seed =
+                    (uint32_t)json_integer_value(json_object_get(experiment->method, "seed"));
+            }
+        }
+    }
+}
+
+static void drop_finished_comparisons(Matrix *matrix, const ExperimentRecord *stored) {
+    Arena scratch = {0};
+    json_t *finished = arena_json(&scratch, json_object());
+    for (size_t i = 0; stored && i < stored->comparison_count; i++) {
+        if (rounds_are_over(stored, &stored->comparisons[i])) {
+            json_object_set_new(finished, json_display(&scratch, stored->comparisons[i].context),
+                                json_true());
+        }
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < matrix->comparison_count; i++) {
+        const Settings *settings = &matrix->comparisons[i].context;
+        json_t *context = arena_json(&scratch, json_object());
+        for (size_t j = 0; j < settings->count; j++) {
+            json_put_text(context, settings->items[j].name, settings->items[j].text);
+        }
+        if (!json_object_get(finished, json_display(&scratch, context))) {
+            matrix->comparisons[kept++] = matrix->comparisons[i];
+        }
+    }
+    matrix->comparison_count = kept;
+    arena_clear(&scratch);
+}
+
+/* Takes what the run has finished out of the plans, with the experiments and plans that this empties. */
+static void drop_finished(Campaign *campaign, const RunRecord *run) {
+    size_t plans_kept = 0;
+    for (size_t p = 0; p < campaign->plan_count; p++) {
+        Plan plan = campaign->plans[p];
+        Scenario *scenario = ARENA_NEW(campaign->arena, Scenario, 1);
+        *scenario = *plan.scenario;
+        scenario->experiments = ARENA_NEW(campaign->arena, Experiment, scenario->experiment_count);
+        scenario->experiment_count = 0;
+        for (size_t i = 0; i < plan.scenario->experiment_count; i++) {
+            Matrix matrix = plan.matrices[i];
+            drop_finished_comparisons(&matrix, find_experiment(find_scenario(run, &plan), matrix.experiment));
+            if (matrix.comparison_count) {
+                scenario->experiments[scenario->experiment_count] = *matrix.experiment;
+                matrix.experiment = &scenario->experiments[scenario->experiment_count];
+                plan.matrices[scenario->experiment_count++] = matrix;
+            }
+        }
+        plan.scenario = scenario;
+        if (scenario->experiment_count) {
+            campaign->plans[plans_kept++] = plan;
+        }
+    }
+    campaign->plan_count = plans_kept;
+}
+
+typedef void Settle(Store *store, const ExperimentRecord *experiment, const ComparisonRecord *comparison);
+
+static void settle_comparisons(Store *store, const RunRecord *run, Settle *settle) {
+    for (size_t s = 0; s < run->scenario_count; s++) {
+        for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
+            const ExperimentRecord *experiment = &run->scenarios[s].experiments[e];
+            for (size_t c = 0; c < experiment->comparison_count; c++) {
+                settle(store, experiment, &experiment->comparisons[c]);
+            }
+        }
+    }
+}
+
+static void rewind_comparison(Store *store, const ExperimentRecord *experiment,
+                              const ComparisonRecord *comparison) {
+    size_t rounds = rounds_whole(experiment, comparison);
+    for (size_t i = 0; i < comparison->cell_count; i++) {
+        if (comparison->cells[i].status == CELL_OK) {
+            store_queue_rewind(store, &comparison->cells[i], rounds);
+        }
+    }
+}
+
+static void supersede_comparison(Store *store, const ExperimentRecord *experiment,
+                                 const ComparisonRecord *comparison) {
+    if (!rounds_are_over(experiment, comparison)) {
+        store_queue_superseded(store, comparison);
+    }
+}
+
+static bool go_on(Campaign *campaign, RunRecord *run, Error *error) {
+    if (!json_object_get(run->machine, "resumed")) {
+        json_object_set_new(run->machine, "resumed", json_array());
+    }
+    json_array_append_new(json_object_get(run->machine, "resumed"),
+                          json_pack("{sf ss*}", "started", clock_unix_s(), "slurm_job",
+                                    json_text_at(campaign->machine->facts, "slurm_job")));
+    run->status = RUN_UNFINISHED;
+    run->finished_s = (double)NAN;
+    store_queue_run_status(campaign->store, run);
+    settle_comparisons(campaign->store, run, rewind_comparison);
+    campaign->news = arena_printf(campaign->arena, "resuming run %" PRId64, run->id);
+    return store_commit(campaign->store, error) &&
+           store_read_run(campaign->store, run->id, campaign->arena, run, error);
+}
+
+/* The old run is done with what it keeps. The new one is stored in the same transaction. */
+static bool move(Campaign *campaign, RunRecord *run, const char *change, Error *error) {
+    Arena *arena = campaign->arena;
+    if (!run->batch) {
+        run->batch = arena_json(arena, json_pack("{ss si si}", "id", run->uuid, "shard", 1, "shards", 1));
+    }
+    campaign->batch = arena_json(arena, json_copy(run->batch));
+    json_put_text(campaign->batch, "continues", run->uuid);
+    run->status = RUN_DONE;
+    store_queue_run_status(campaign->store, run);
+    settle_comparisons(campaign->store, run, supersede_comparison);
+    drop_finished(campaign, run);
+    campaign->news =
+        arena_printf(arena, "%s, so the unfinished comparisons of run %" PRId64 " start afresh in a new run",
+                     change, run->id);
+    return campaign_start(campaign, error);
+}
+
+static bool refuse(const RunRecord *run, const char *change, const char *advice, Error *error) {
+    return FAIL(error, "cannot resume run %" PRId64 ": %s; %s", run->id, change, advice);
+}
+
+bool campaign_resume(Campaign *campaign, Error *error) {
+    Arena *arena = campaign->arena;
+    if (!read_runs(campaign, error)) {
+        return false;
+    }
+    if (campaign->run_count == 0) {
+        return campaign_start(campaign, error);
+    }
+    RunRecord *last = &campaign->runs[campaign->run_count - 1];
+    RunRecord wanted = describe_run(campaign);
+    for (const RunRecord *run = campaign->runs; run <= last; run++) {
+        const char *change = change_of_request(arena, run, &wanted);
+        if (change) {
+            return refuse(last, change, "undo that, or leave out --resume to start a new run", error);
+        }
+    }
+    if (last->status == RUN_DONE) {
+        campaign->news = arena_printf(arena, "run %" PRId64 " is done already", last->id);
+        return true;
+    }
+    for (const RunRecord *run = campaign->runs; run < last; run++) {
+        drop_finished(campaign, run);
+    }
+    restore_seeds(campaign, last);
+    wanted = describe_run(campaign);
+    const char *change = change_of_machine(arena, last, &wanted);
+    change = change ? change : change_of_cells(arena, last, &wanted);
+    if (change && !campaign->allow_move) {
+        return refuse(last, change, "with --allow-move, its unfinished comparisons start afresh here", error);
+    }
+    return change ? move(campaign, last, change, error) : go_on(campaign, last, error);
+}

@@ -1,0 +1,210 @@
+/* Checks every source first, so that the target is locked only for the copying. */
+#include "store/merge.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "store/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+extern const char store_sql_read_progress_sql[], store_sql_delete_run_sql[], store_sql_find_damage_sql[];
+extern const char store_sql_read_measurements_sql[], store_sql_add_measurement_sql[];
+extern const char store_sql_read_values_sql[], store_sql_add_value_sql[];
+
+/* One state of a run in one source. */
+typedef struct {
+    const char *path;
+    RunSummary run;
+    const char *progress;
+} Offer;
+
+typedef struct {
+    Arena *arena;
+    Store *target;
+    Store *source; /* the one that was copied from last */
+    Offer *offers;
+    size_t offer_count;
+    Merge *merge;
+} Merger;
+
+/* NULL, and 0 for `id`, if the store lacks the run. */
+static const char *read_progress(Store *store, Arena *arena, const char *uuid, int64_t *id) {
+    sqlite3_stmt *row = database_statement(store, store_sql_read_progress_sql);
+    database_bind_text(store, row, 1, uuid);
+    bool found = database_step(store, row);
+    *id = found ? sqlite3_column_int64(row, 0) : 0;
+    const char *progress = found ? database_text(arena, row, 1) : NULL;
+    sqlite3_reset(row);
+    return progress;
+}
+
+static bool is_readable(Store *source, int64_t id, Error *error) {
+    Arena scratch = {0};
+    RunRecord run;
+    bool ok = store_read_run(source, id, &scratch, &run, error);
+    arena_clear(&scratch);
+    return ok;
+}
+
+static bool collect_offers(Merger *merger, Store *source, const char *path, Error *error) {
+    RunSummary *runs = NULL;
+    size_t count = 0;
+    bool ok = store_list_runs(source, merger->arena, &runs, &count, error) &&
+              (count > 0 || FAIL(error, "%s: the database holds no runs", path));
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = is_readable(source, runs[i].id, error);
+    }
+    if (!ok) {
+        return false;
+    }
+    size_t count_before = merger->offer_count;
+    database_begin(source, false);
+    database_look_for_damage(source, store_sql_find_damage_sql);
+    for (size_t i = 0; i < count; i++) {
+        Offer *offer = ARENA_PUSH(merger->arena, merger->offers, merger->offer_count);
+        *offer = (Offer){path, runs[i], NULL};
+        offer->progress = read_progress(source, merger->arena, runs[i].uuid, &offer->run.id);
+        if (!offer->progress) {
+            database_damaged(source, "a run is missing from its index");
+        }
+    }
+    ok = database_end(source, error);
+    merger->offer_count = ok ? merger->offer_count : count_before;
+    return ok;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static void check_source(Merger *merger, const char *path) {
+    Error error;
+    Store *source = store_open(path, STORE_READ, &error);
+    if (!source || !collect_offers(merger, source, path, &error)) {
+        *ARENA_PUSH(merger->arena, merger->merge->problems, merger->merge->problem_count) =
+            arena_text(merger->arena, error.message);
+    }
+    store_close(source);
+}
+
+/* The states of one run stand together, the latest first. */
+static int compare_offers(const void *a, const void *b) {
+    const Offer *left = a;
+    const Offer *right = b;
+    int order = (left->run.started_s > right->run.started_s) - (left->run.started_s < right->run.started_s);
+    order = order ? order : strcmp(left->run.uuid, right->run.uuid);
+    return order ? order : strcmp(right->progress, left->progress);
+}
+
+static void copy_values(Store *source, int64_t from_id, const CellRecord *from, Store *target,
+                        const CellRecord *to) {
+    int64_t to_id = sqlite3_last_insert_rowid(target->connection);
+    sqlite3_stmt *row = database_statement_for(source, store_sql_read_values_sql, from_id);
+    bool at_row = database_step(source, row);
+    for (size_t m = 0; m < from->metric_count; m++) {
+        for (; at_row && sqlite3_column_int64(row, 0) == from->metrics[m].id;
+             at_row = database_step(source, row)) {
+            sqlite3_stmt *statement = database_statement_for(target, store_sql_add_value_sql, to_id);
+            sqlite3_bind_int64(statement, 2, to->metrics[m].id);
+            sqlite3_bind_int64(statement, 3, sqlite3_column_int64(row, 2));
+            sqlite3_bind_double(statement, 4, database_number(row, 3));
+            sqlite3_bind_double(statement, 5, database_number(row, 1));
+            database_step(target, statement);
+        }
+    }
+}
+
+static void copy_cell(Store *source, const CellRecord *from, Store *target, const CellRecord *to) {
+    static const int columns[] = {1, 5, 2, 4, 3}; /* of the query, for each parameter after the cell */
+    sqlite3_stmt *row = database_statement_for(source, store_sql_read_measurements_sql, from->id);
+    while (!target->failed && database_step(source, row)) {
+        sqlite3_stmt *statement = database_statement_for(target, store_sql_add_measurement_sql, to->id);
+        for (size_t i = 0; i < COUNT_OF(columns); i++) {
+            sqlite3_bind_value(statement, (int)i + 2, sqlite3_column_value(row, columns[i]));
+        }
+        database_step(target, statement);
+        copy_values(source, sqlite3_column_int64(row, 0), from, target, to);
+    }
+}
+
+/* `number` is the run's in the target, or 0 for the next one. */
+static bool copy_run(Merger *merger, const Offer *offer, int64_t number, Error *error) {
+    if (!merger->source || !text_equal(merger->source->path, offer->path)) {
+        store_close(merger->source);
+        merger->source = store_open(offer->path, STORE_READ, error);
+    }
+    Store *source = merger->source;
+    if (!source) {
+        return false;
+    }
+    Arena scratch = {0};
+    database_begin(source, false);
+    const RunRecord *from = tree_read(source, offer->run.id, &scratch);
+    RunRecord *to = tree_read(source, offer->run.id, &scratch); /* writing gives it the target's ids */
+    if (from && to) {
+        tree_write(merger->target, to, number);
+        size_t count = 0;
+        CellRecord **from_cells = run_cells(&scratch, from, &count);
+        CellRecord **to_cells = run_cells(&scratch, to, &count);
+        for (size_t i = 0; i < count; i++) {
+            copy_cell(source, from_cells[i], merger->target, to_cells[i]);
+        }
+    } else {
+        database_fail(source, "a run went missing during the merge");
+    }
+    arena_clear(&scratch);
+    return database_end(source, error);
+}
+
+static void take_offer(Merger *merger, const Offer *offer) {
+    Store *target = merger->target;
+    const char *batch = json_text_at(offer->run.batch, "id");
+    if (batch) {
+        json_object_set_new(merger->merge->batches, batch, json_true());
+    }
+    int64_t number = 0;
+    const char *progress = read_progress(target, merger->arena, offer->run.uuid, &number);
+    if (progress && strcmp(offer->progress, progress) <= 0) {
+        merger->merge->known++;
+        return;
+    }
+    if (progress) {
+        database_script_for(target, store_sql_delete_run_sql, number, 0);
+    }
+    ++*(progress ? &merger->merge->replaced : &merger->merge->added);
+    Error error;
+    if (!copy_run(merger, offer, number, &error)) {
+        database_fail(target, "nothing was merged: %s", error.message);
+    }
+}
+
+bool store_merge(Store *target, const char *const *paths, size_t count, Arena *arena, Merge *merge,
+                 Error *error) {
+    *merge = (Merge){.batches = arena_json(arena, json_object())};
+    Merger merger = {arena, target, .merge = merge};
+    for (size_t i = 0; i < count; i++) {
+        if (!is_same_file(paths[i], target->path)) {
+            check_source(&merger, paths[i]);
+        }
+    }
+    if (merger.offers) {
+        qsort(merger.offers, merger.offer_count, sizeof(Offer), compare_offers);
+    }
+    /* With the checks on, deleting a metric would scan every value in the file. */
+    database_script(target, "PRAGMA foreign_keys = OFF");
+    database_begin(target, true);
+    for (size_t i = 0; merger.offers && i < merger.offer_count && !target->failed; i++) {
+        if (i == 0 || !text_equal(merger.offers[i].run.uuid, merger.offers[i - 1].run.uuid)) {
+            take_offer(&merger, &merger.offers[i]);
+        }
+    }
+    store_close(merger.source);
+    bool ok = database_end(target, error);
+    database_script(target, "PRAGMA foreign_keys = ON");
+    return ok;
+}

@@ -1,10 +1,12 @@
+#include "base/json.h"
+#include "kernels/memory/cpu_loops.h"
 #include "kernels/memory/reference.h"
 #include "kernels/memory/result.h"
 #include "kernels/worker/pages.h"
 #include "kernels/worker/team.h"
 #include "kernels/worker/vectorised.h"
 
-enum { CACHE_LINE_WORDS = 16 };
+#include <unistd.h>
 
 /* One thread's part of every array, and what it found there. */
 typedef struct {
@@ -18,55 +20,11 @@ typedef struct {
 typedef struct {
     MemorySettings settings;
     uint32_t seed;
+    bool streaming;
     uint32_t *arrays[ARRAY_COUNT];
     Team team;
     Slice *slices;
 } Memory;
-
-/* Without `restrict`, so that the compiler keeps copy a loop like the others, and calls no memcpy. */
-VECTORISED static uint32_t stream_through(Operation operation, const uint32_t *a, const uint32_t *b,
-                                          uint32_t *out, size_t begin, size_t end, uint32_t seed) {
-    uint32_t sum = 0;
-    uint32_t word = (uint32_t)begin * MEMORY_WRITE_STEP + seed;
-    switch (operation) {
-    case OPERATION_READ:
-        for (size_t i = begin; i < end; i++) {
-            sum += a[i];
-        }
-        break;
-    case OPERATION_WRITE:
-        for (size_t i = begin; i < end; i++, word += MEMORY_WRITE_STEP) {
-            out[i] = word;
-        }
-        break;
-    case OPERATION_COPY:
-        for (size_t i = begin; i < end; i++) {
-            out[i] = a[i];
-        }
-        break;
-    case OPERATION_SCALE:
-        for (size_t i = begin; i < end; i++) {
-            out[i] = MEMORY_SCALAR * a[i];
-        }
-        break;
-    case OPERATION_ADD:
-        for (size_t i = begin; i < end; i++) {
-            out[i] = a[i] + b[i];
-        }
-        break;
-    case OPERATION_TRIAD:
-        for (size_t i = begin; i < end; i++) {
-            out[i] = a[i] + MEMORY_SCALAR * b[i];
-        }
-        break;
-    case OPERATION_DOT:
-        for (size_t i = begin; i < end; i++) {
-            sum += a[i] * b[i];
-        }
-        break;
-    }
-    return sum;
-}
 
 VECTORISED static void fill_words(uint32_t *array, size_t begin, size_t end, Pattern pattern) {
     for (size_t i = begin; i < end; i++) {
@@ -88,8 +46,11 @@ static void fill_slice(void *state, size_t member) {
 static void run_slice(void *state, size_t member) {
     const Memory *memory = state;
     Slice *slice = &memory->slices[member];
-    slice->sum = stream_through(memory->settings.operation, memory->arrays[ARRAY_A], memory->arrays[ARRAY_B],
-                                memory->arrays[ARRAY_OUT], slice->begin, slice->end, memory->seed);
+    HostPass pass = {memory->settings.operation, memory->arrays[ARRAY_A], memory->arrays[ARRAY_B],
+                     memory->arrays[ARRAY_OUT], memory->seed};
+    size_t streamed_end =
+        memory->streaming ? host_pass_streaming(pass, slice->begin, slice->end) : slice->begin;
+    slice->sum = host_pass_cached(pass, streamed_end, slice->end);
 }
 
 static void verify_slice(void *state, size_t member) {
@@ -107,13 +68,28 @@ static void verify_slice(void *state, size_t member) {
 /* Slices meet at the ends of cache lines, so that no two threads write to the same one. */
 static void cut_slices(Memory *memory, Arena *arena) {
     size_t count = memory->team.size;
-    size_t lines = memory->settings.words / CACHE_LINE_WORDS;
+    size_t lines = memory->settings.layout.touched_words / CACHE_LINE_WORDS;
     memory->slices = ARENA_NEW(arena, Slice, count);
     for (size_t i = 0; i < count; i++) {
         memory->slices[i].begin = lines * i / count * CACHE_LINE_WORDS;
-        memory->slices[i].end =
-            i + 1 < count ? lines * (i + 1) / count * CACHE_LINE_WORDS : memory->settings.words;
+        memory->slices[i].end = i + 1 < count ? lines * (i + 1) / count * CACHE_LINE_WORDS
+                                              : memory->settings.layout.touched_words;
     }
+}
+
+/* An ordinary store first reads its line, which pays only if the line is still cached in the next pass. */
+static bool choose_stores(Memory *memory, Measurement *measurement, Error *error) {
+    const Settings *settings = &measurement->job->settings;
+    if (!memory->settings.writes) {
+        return true;
+    }
+    bool beyond_cache = (long)memory->settings.total_bytes > sysconf(_SC_LEVEL3_CACHE_SIZE);
+    memory->streaming = settings_is(settings, "stores", "auto")
+                            ? HAS_STREAMING_STORES && beyond_cache
+                            : settings_is(settings, "stores", "streaming");
+    json_put_text(measurement->conditions, "stores", memory->streaming ? "streaming" : "cached");
+    return HAS_STREAMING_STORES || !memory->streaming ||
+           SKIP(measurement, error, "streaming stores need an x86-64 CPU");
 }
 
 static bool set_up(void *state, Measurement *measurement, Error *error) {
@@ -121,7 +97,8 @@ static bool set_up(void *state, Measurement *measurement, Error *error) {
     const Job *job = measurement->job;
     memory->settings = memory_settings(&job->settings);
     memory->seed = job->seed;
-    if (!team_form(&memory->team, measurement, (size_t)settings_integer(&job->settings, "threads"), error) ||
+    if (!choose_stores(memory, measurement, error) ||
+        !team_form(&memory->team, measurement, (size_t)settings_integer(&job->settings, "threads"), error) ||
         !host_check_memory(measurement->host, memory->settings.total_bytes, error)) {
         return false;
     }

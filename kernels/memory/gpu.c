@@ -1,36 +1,41 @@
+#include "base/json.h"
 #include "kernels/gpu/buffer.h"
 #include "kernels/gpu/timer.h"
 #include "kernels/memory/launchers.h"
 #include "kernels/memory/reference.h"
 #include "kernels/memory/result.h"
 
+/* A cache does not evict in strict order, so it takes several times its size to empty it. */
+enum { BALLAST_CACHES = 8 };
+
 typedef struct {
     MemorySettings settings;
     Buffer arrays[ARRAY_COUNT];
     Buffer sums;
+    Buffer ballast; /* with a cold cache: what is read to empty it */
     MemoryPass pass;
     MemoryShape shape;
     uint32_t passes;
     Timer timer;
 } Memory;
 
-static MemoryShape choose_shape(const MemorySettings *memory, const Settings *settings) {
-    MemoryShape shape = {
-        .elements = (unsigned)settings_integer(settings, "elements"),
-        .width_bytes = (unsigned)settings_integer(settings, "width"),
-        .block = (unsigned)settings_integer(settings, "block"),
-        .grid = (unsigned)settings_integer(settings, "grid"),
-    };
-    if (shape.elements == 0) {
-        /* A block that sums ends in a reduction, which larger tiles make rarer. */
-        shape.elements = memory->writes ? 2 : 4;
+static bool choose_shape(Memory *memory, Measurement *measurement, Error *error) {
+    int architecture = 0;
+    if (!CUDA(memory_prepare_kernels(memory->settings.operation, &architecture), error)) {
+        return false;
     }
-    if (shape.grid == 0) {
-        size_t tile_bytes = (size_t)shape.block * shape.elements * shape.width_bytes;
-        size_t tiles = (memory->array_bytes + tile_bytes - 1) / tile_bytes;
-        shape.grid = tiles < INT32_MAX ? (unsigned)tiles : INT32_MAX;
-    }
-    return shape;
+    MemoryShape shape = memory->shape = memory_shape(&measurement->job->settings, architecture);
+    const char *engine = memory_engine_names[shape.engine];
+    const char *hint = memory_hint_names[shape.hint];
+    json_object_update_new(measurement->conditions,
+                           json_pack("{si si si ss ss}", "elements", (int)shape.elements, "block",
+                                     (int)shape.block, "grid", (int)shape.grid, "engine", engine, "hint",
+                                     hint));
+    int needed = memory_shape_architecture(shape);
+    return architecture >= needed ||
+           SKIP(measurement, error,
+                "engine %s with hint %s needs sm_%d or later, and this GPU runs code for sm_%d", engine, hint,
+                needed, architecture);
 }
 
 static bool enqueue(void *state, const cudaStream_t *streams, Error *error) {
@@ -57,11 +62,18 @@ static bool create_arrays(Memory *memory, Measurement *measurement, Error *error
 static bool set_up(void *state, Measurement *measurement, Error *error) {
     Memory *memory = state;
     memory->settings = memory_settings(&measurement->job->settings);
-    memory->shape = choose_shape(&memory->settings, &measurement->job->settings);
-    json_object_set_new(measurement->conditions, "elements", json_integer(memory->shape.elements));
-    json_object_set_new(measurement->conditions, "grid", json_integer(memory->shape.grid));
-    if (!gpu_check_memory(memory->settings.total_bytes, error) ||
-        !create_arrays(memory, measurement, error)) {
+    bool cold = settings_is(&measurement->job->settings, "cache", "cold");
+    size_t ballast_bytes = cold ? BALLAST_CACHES * (size_t)json_integer_value(
+                                                       json_object_get(measurement->job->gpu, "cache_bytes"))
+                                : 0;
+    if (cold && ballast_bytes == 0) {
+        return SKIP(measurement, error, "the size of this GPU's cache is unknown, so it cannot be emptied");
+    }
+    if (!choose_shape(memory, measurement, error) ||
+        !gpu_check_memory(memory->settings.total_bytes + ballast_bytes, error) ||
+        !create_arrays(memory, measurement, error) ||
+        (cold && !buffer_create(&memory->ballast, measurement, MEMORY_DEVICE, ballast_bytes,
+                                pattern_of(measurement->job->seed, ARRAY_COUNT), error))) {
         return false;
     }
     memory->pass = (MemoryPass){
@@ -70,16 +82,24 @@ static bool set_up(void *state, Measurement *measurement, Error *error) {
         .b = memory->arrays[ARRAY_B].kernel_address,
         .out = memory->arrays[ARRAY_OUT].kernel_address,
         .sums = memory->sums.kernel_address,
-        .words = memory->settings.words,
+        .layout = memory->settings.layout,
         .seed = measurement->job->seed,
     };
     TimedWork work = {.enqueue = enqueue, .state = memory, .stream_count = 1, .operation_count = 1};
-    return timer_open(&memory->timer, measurement, work, error);
+    /* The timer's first run may make a pass of its own before the timed one, which would warm the cache. */
+    return timer_open(&memory->timer, measurement, work, error) &&
+           (!cold || (gpu_settle(measurement->gpu, error) && timer_run(&memory->timer, error)));
+}
+
+static bool empty_cache(const Buffer *ballast, Error *error) {
+    return CUDA(launch_memory_eviction(ballast->kernel_address, ballast->bytes), error) &&
+           CUDA(cudaDeviceSynchronize(), error);
 }
 
 static bool run(void *state, Measurement *measurement, Error *error) {
     Memory *memory = state;
-    if (!timer_run(&memory->timer, error)) {
+    if ((memory->ballast.address && !empty_cache(&memory->ballast, error)) ||
+        !timer_run(&memory->timer, error)) {
         return false;
     }
     memory_report(measurement, &memory->settings, memory->timer.elapsed_s);
@@ -121,6 +141,7 @@ static bool tear_down(void *state, Measurement *measurement, Error *error) {
     bool settled = gpu_settle(measurement->gpu, error);
     timer_close(&memory->timer);
     buffer_destroy(&memory->sums);
+    buffer_destroy(&memory->ballast);
     for (size_t array = 0; array < ARRAY_COUNT; array++) {
         buffer_destroy(&memory->arrays[array]);
     }

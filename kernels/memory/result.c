@@ -7,13 +7,14 @@ bool memory_uses_array(const MemorySettings *settings, size_t array) {
 }
 
 void memory_report(Measurement *measurement, const MemorySettings *settings, double elapsed_s) {
-    measurement_report(measurement, "bandwidth", (double)settings->total_bytes / elapsed_s);
+    measurement_report(measurement, "bandwidth", (double)settings->moved_bytes / elapsed_s);
     measurement_report(measurement, "time", elapsed_s);
 }
 
 bool memory_check_words(const MemorySettings *settings, size_t right_words, Error *error) {
-    return right_words == settings->words ||
-           FAIL(error, "verification failed: only %zu of %zu words are right", right_words, settings->words);
+    size_t words = settings->layout.allocated_words;
+    return right_words == words ||
+           FAIL(error, "verification failed: only %zu of %zu words are right", right_words, words);
 }
 
 bool memory_check_sum(uint32_t sum, uint32_t expected, Error *error) {

@@ -1,16 +1,32 @@
-/* The settings of `memory` that both devices have, read once for its limits and its implementations. */
+/* The settings of `memory`, resolved once for its limits and its implementations. */
 #pragma once
 
+#include "base/error.h"
 #include "kernels/memory/operation.h"
+#include "kernels/memory/shape.h"
 #include "kernels/spec/settings.h"
 
 typedef struct {
     Operation operation;
     bool writes;   /* an array; otherwise the result is a sum */
     size_t inputs; /* arrays that are read: none, a, or a and b */
-    size_t words;  /* in each array */
-    size_t array_bytes;
-    size_t total_bytes; /* of all arrays, which is what one repetition moves */
+    MemoryLayout layout;
+    size_t array_bytes; /* of each allocation */
+    size_t total_bytes; /* of all allocations */
+    size_t moved_bytes; /* that one repetition reads and writes */
 } MemorySettings;
 
 MemorySettings memory_settings(const Settings *settings);
+
+/* The choices of `engine` and `hint`: in the order of their enums, then "auto". */
+extern const char *const memory_engine_names[];
+extern const char *const memory_hint_names[];
+
+/* Resolves every `auto` of a GPU cell. `architecture` is that of the device code: 90 for sm_90. */
+MemoryShape memory_shape(const Settings *settings, int architecture);
+
+/* The oldest architecture that has the shape's instructions. */
+int memory_shape_architecture(MemoryShape shape);
+
+/* Refuses the settings of a GPU cell if no kernel has them. */
+bool memory_check_shape(const Settings *settings, Error *error);

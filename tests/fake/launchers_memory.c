@@ -2,6 +2,11 @@
 #include "kernels/memory/reference.h"
 #include "tests/fake/fake.h"
 
+#include <math.h>
+
+/* With FAKE_CACHE=1, a pass takes half the time unless the cache was emptied since the last one. */
+static bool is_cached;
+
 static uint32_t compute(const MemoryPass *pass, size_t i) {
     uint32_t a = pass->a ? pass->a[i] : 0;
     uint32_t b = pass->b ? pass->b[i] : 0;
@@ -14,21 +19,34 @@ static uint32_t compute(const MemoryPass *pass, size_t i) {
     return results[pass->operation];
 }
 
+/* FAKE_ARCHITECTURE=75 stands for an older chip. */
+cudaError_t memory_prepare_kernels(Operation operation, int *architecture) {
+    (void)operation;
+    FAKE_CALL()
+    *architecture = fake_setting("FAKE_ARCHITECTURE", 90);
+    return cudaSuccess;
+}
+
 cudaError_t launch_memory_pass(MemoryPass pass, MemoryShape shape, cudaStream_t stream) {
     FAKE_CALL()
     static bool loaded[OPERATION_DOT + 1];
     fake_load_kernel(&loaded[pass.operation]);
-    fake_require(shape.grid > 0 && shape.block > 0 && shape.elements > 0 && shape.width_bytes > 0,
-                 "a launch has no shape");
+    fake_require(shape.grid > 0 && shape.block > 0 && shape.elements > 0, "a launch has no shape");
+    MemoryLayout layout = pass.layout;
+    double accesses_in_sector = 8.0 / layout.access_words;
+    double rate = FAKE_MEMORY_RATE * (is_cached ? 2 : 1) / fmin(layout.stride, accesses_in_sector);
+    is_cached = fake_setting("FAKE_CACHE", 0);
     const void *arrays[] = {pass.a, pass.b, pass.out};
     for (size_t i = 0; i < ARRAY_COUNT; i++) {
         if (arrays[i]) {
-            fake_require_reachable(arrays[i], 4 * pass.words);
-            fake_spend(stream, 4 * (double)pass.words / FAKE_MEMORY_RATE);
+            fake_require_reachable(arrays[i], 4 * layout.allocated_words);
+            fake_spend(stream, 4 * (double)layout.touched_words / rate);
         }
     }
     uint32_t sum = 0;
-    for (size_t i = 0; i < pass.words; i++) {
+    for (size_t word = 0; word < layout.touched_words; word++) {
+        size_t within = word % layout.access_words;
+        size_t i = layout.offset_words + (word - within) * layout.stride + within;
         if (pass.out) {
             pass.out[i] = compute(&pass, i);
         } else {
@@ -36,7 +54,7 @@ cudaError_t launch_memory_pass(MemoryPass pass, MemoryShape shape, cudaStream_t 
         }
     }
     if (pass.out) {
-        fake_corrupt(pass.out, 4 * pass.words);
+        fake_corrupt(pass.out, 4 * layout.allocated_words);
     } else {
         fake_corrupt(&sum, sizeof sum);
         pass.sums[MEMORY_SUM_WORDS - 1] += sum;
@@ -46,9 +64,16 @@ cudaError_t launch_memory_pass(MemoryPass pass, MemoryShape shape, cudaStream_t 
 
 cudaError_t launch_memory_reference(MemoryPass pass, Tally *tally) {
     FAKE_CALL()
-    for (size_t i = 0; i < pass.words; i++) {
-        uint32_t expected = memory_expected(pass.operation, pass.seed, i);
-        *tally += pass.out ? pass.out[i] == expected : expected;
+    for (size_t i = 0; i < pass.layout.allocated_words; i++) {
+        *tally += memory_check_term(pass.operation, pass.layout, pass.seed, pass.out, i);
     }
+    return cudaSuccess;
+}
+
+cudaError_t launch_memory_eviction(const void *ballast, size_t bytes) {
+    FAKE_CALL()
+    fake_require_reachable(ballast, bytes);
+    fake_spend(NULL, (double)bytes / FAKE_MEMORY_RATE);
+    is_cached = false;
     return cudaSuccess;
 }

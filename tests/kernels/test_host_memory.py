@@ -1,4 +1,6 @@
 import os
+import platform
+import unittest
 
 from tests.harness import ProgramTest
 from tests.kernels.scenarios import ARRAYS, OPERATIONS, scenario
@@ -38,3 +40,9 @@ class HostMemoryTest(ProgramTest):
 
     def test_a_size_that_is_no_whole_word_is_refused(self):
         self.assertIn("multiple of 4", self.gpuexp("plan", self.write(on_cpu({"size": 1001})), code=2).stderr)
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "streaming stores need x86-64")
+    def test_streaming_stores_verify_at_sizes_that_are_no_whole_line(self):
+        cells = {"operation": OPERATIONS, "size": [4, 68, 1000004]}
+        self.measure(on_cpu({"stores": "streaming"}, for_each=cells, repetitions=1))
+        self.assertEqual([cell.get("stores") for cell in self.conditions()].count("streaming"), 15)

@@ -1,0 +1,23 @@
+/* How the GPU goes through the arrays of `memory`. For C and CUDA. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum { ENGINE_THREADS, ENGINE_BULK, ENGINE_COUNT } MemoryEngine;
+
+typedef enum { HINT_NONE, HINT_STREAMING, HINT_NO_ALLOCATE, HINT_EVICT_FIRST, HINT_PREFETCH } MemoryHint;
+
+/* A tile is what a block takes at a time: block * elements accesses to each array. */
+typedef struct {
+    MemoryEngine engine;
+    MemoryHint hint;
+    bool modulo;         /* every index is taken modulo the array's length */
+    bool through_shared; /* every value is stored in shared memory, and read back */
+    unsigned elements;   /* 1, 2, 4 or 8 */
+    unsigned block;
+    unsigned grid;
+    unsigned shared_bytes;
+} MemoryShape;
+
+/* The most that every chip with the bulk engine gives to one block. */
+enum { MEMORY_MAX_SHARED_BYTES = 96 << 10 };

@@ -1,0 +1,119 @@
+/* Which kernel a GPU cell of `memory` gets, and how it is launched. */
+#include "base/text.h"
+#include "kernels/memory/spec.h"
+
+#include <limits.h>
+
+const char *const memory_engine_names[] = {"threads", "bulk", "auto", NULL};
+const char *const memory_hint_names[] = {"none",     "streaming", "no_allocate", "evict_first",
+                                         "prefetch", "auto",      NULL};
+
+static const int engine_architectures[ENGINE_COUNT] = {[ENGINE_BULK] = 90};
+static const int hint_architectures[] = {
+    [HINT_NO_ALLOCATE] = 80, [HINT_EVICT_FIRST] = 80, [HINT_PREFETCH] = 80};
+
+typedef struct {
+    unsigned block;
+    unsigned elements;
+    MemoryHint hint;
+} Tuning;
+
+/* What `auto` stands for. Where the chip or the other settings rule out the engine or the hint, threads
+ * and none take their place. A block that sums ends in a reduction, which larger tiles make rarer. */
+static const struct {
+    MemoryEngine engine;
+    Tuning threads;
+    Tuning bulk;
+} defaults[] = {
+    [OPERATION_READ] = {ENGINE_THREADS, {256, 4, HINT_NONE}, {256, 4, HINT_NONE}},
+    [OPERATION_WRITE] = {ENGINE_THREADS, {256, 2, HINT_NONE}, {256, 2, HINT_NONE}},
+    [OPERATION_COPY] = {ENGINE_THREADS, {128, 2, HINT_NONE}, {256, 2, HINT_NONE}},
+    [OPERATION_SCALE] = {ENGINE_THREADS, {128, 2, HINT_NONE}, {256, 2, HINT_NONE}},
+    [OPERATION_ADD] = {ENGINE_THREADS, {256, 2, HINT_NONE}, {256, 2, HINT_NONE}},
+    [OPERATION_TRIAD] = {ENGINE_THREADS, {256, 2, HINT_NONE}, {256, 2, HINT_NONE}},
+    [OPERATION_DOT] = {ENGINE_THREADS, {256, 4, HINT_NONE}, {256, 4, HINT_NONE}},
+};
+
+int memory_shape_architecture(MemoryShape shape) {
+    int of_engine = engine_architectures[shape.engine];
+    int of_hint = hint_architectures[shape.hint];
+    return of_engine > of_hint ? of_engine : of_hint;
+}
+
+/* Why no kernel has this shape, or NULL. Only these widths have the variants, which keeps the build short. */
+static const char *obstacle(MemoryShape shape, MemoryLayout layout) {
+    bool bulk = shape.engine == ENGINE_BULK;
+    if ((shape.modulo || shape.through_shared) && layout.access_words != 1) {
+        return "`indexing: modulo` and `destination: shared` work on single words; set width to 4";
+    }
+    if ((bulk || shape.hint != HINT_NONE) && layout.access_words != 4) {
+        return "hints and `engine: bulk` work on the widest accesses; set width to 16";
+    }
+    if (bulk && layout.stride != 1) {
+        return "`engine: bulk` copies whole tiles; set stride to 1, or engine to threads";
+    }
+    if (bulk && shape.hint != HINT_NONE && shape.hint != HINT_EVICT_FIRST) {
+        return "the hints of `engine: bulk` are none and evict_first";
+    }
+    return shape.shared_bytes > MEMORY_MAX_SHARED_BYTES
+               ? "the tiles of `engine: bulk` pass 96KiB of shared memory; lower block or elements"
+               : NULL;
+}
+
+static bool is_possible(MemoryShape shape, MemoryLayout layout, int architecture) {
+    return !obstacle(shape, layout) && memory_shape_architecture(shape) <= architecture;
+}
+
+static unsigned count_or(const Settings *settings, const char *name, unsigned automatic) {
+    return settings_is(settings, name, "auto") ? automatic : (unsigned)settings_integer(settings, name);
+}
+
+static MemoryShape shape_for(const Settings *settings, const MemorySettings *memory, MemoryEngine engine,
+                             int architecture) {
+    bool bulk = engine == ENGINE_BULK;
+    Tuning tuning = bulk ? defaults[memory->operation].bulk : defaults[memory->operation].threads;
+    MemoryShape shape = {
+        .engine = engine,
+        .hint = tuning.hint,
+        .modulo = settings_is(settings, "indexing", "modulo"),
+        .through_shared = settings_is(settings, "destination", "shared"),
+        .elements = count_or(settings, "elements", tuning.elements),
+        .block = count_or(settings, "block", tuning.block),
+    };
+    size_t tile_words = (size_t)shape.block * shape.elements * memory->layout.access_words;
+    size_t tiles = (memory->layout.touched_words + tile_words - 1) / tile_words;
+    shape.grid = count_or(settings, "grid", tiles < INT32_MAX ? (unsigned)tiles : INT32_MAX);
+    size_t shared_words = bulk                   ? tile_words * (memory->inputs == 2 ? 2 : 1)
+                          : shape.through_shared ? shape.block
+                                                 : 0;
+    shape.shared_bytes = (unsigned)(shared_words * sizeof(uint32_t));
+    if (!settings_is(settings, "hint", "auto")) {
+        shape.hint = (MemoryHint)text_index(settings_text(settings, "hint"), memory_hint_names);
+    } else if (!is_possible(shape, memory->layout, architecture)) {
+        shape.hint = HINT_NONE;
+    }
+    return shape;
+}
+
+MemoryShape memory_shape(const Settings *settings, int architecture) {
+    MemorySettings memory = memory_settings(settings);
+    if (!settings_is(settings, "engine", "auto")) {
+        int engine = text_index(settings_text(settings, "engine"), memory_engine_names);
+        return shape_for(settings, &memory, (MemoryEngine)engine, architecture);
+    }
+    MemoryShape best = shape_for(settings, &memory, defaults[memory.operation].engine, architecture);
+    return is_possible(best, memory.layout, architecture)
+               ? best
+               : shape_for(settings, &memory, ENGINE_THREADS, architecture);
+}
+
+bool memory_check_shape(const Settings *settings, Error *error) {
+    if (settings_integer(settings, "offset") % settings_integer(settings, "width") != 0) {
+        return FAIL(
+            error,
+            "a GPU cannot make a misaligned access, so offset must be a multiple of width (%s), not %s",
+            settings_text(settings, "width"), settings_text(settings, "offset"));
+    }
+    const char *cause = obstacle(memory_shape(settings, INT_MAX), memory_settings(settings).layout);
+    return !cause || FAIL(error, "%s", cause);
+}

@@ -1,0 +1,65 @@
+"""The variables of `memory` on the fake CUDA: 2000 GB/s of a peak of 2560, and a cache of 64 KiB."""
+
+from tests.harness import FakeGpuTest
+from tests.kernels.scenarios import ARRAYS, OPERATIONS, scenario
+
+RATE, PEAK = 2000e9, 2560e9
+
+
+def memory(for_each=None, **settings):
+    return scenario("memory", set={"size": 4004, **settings}, for_each=for_each)
+
+
+class FakeMemoryTest(FakeGpuTest):
+    def test_only_the_words_accessed_count_under_stride_and_offset(self):
+        shapes = {"operation": OPERATIONS, "width": [4, 16], "stride": [1, 5, 4096], "offset": [0, 48]}
+        rows = self.measure(memory(shapes))
+        for bandwidth, time in zip(rows[::2], rows[1::2]):
+            cell = bandwidth["params"]
+            words = [word for word in range(1001) if word * 4 // cell["width"] % cell["stride"] == 0]
+            moved = ARRAYS[cell["operation"]] * 4 * len(words)
+            self.assertAlmostEqual(bandwidth["value"] * time["value"] / moved, 1)
+
+    def test_a_change_to_a_word_between_the_accesses_fails_the_cell(self):
+        row = self.measure(memory(operation="write", width=4, stride=7), env={"FAKE_CORRUPT": "1"}, code=1)[0]
+        self.assertIn("1000 of 1001 words", row["reason"])
+
+    def test_a_cold_cache_is_emptied_untimed_before_every_sample(self):
+        for cache, rate in [("warm", 2 * RATE), ("cold", RATE)]:
+            (row,) = self.measure(memory(cache=cache), env={"FAKE_CACHE": "1"}, metric="bandwidth")
+            self.assertAlmostEqual(row["value"] / rate, 1, places=4)
+
+    def test_the_limit_follows_the_sectors_touched_and_the_cache(self):
+        for settings, limit in [
+            ({"operation": "read"}, None),
+            ({"operation": "read", "cache": "cold"}, PEAK),
+            ({"operation": "copy", "cache": "cold"}, None),
+            ({"operation": "read", "size": "1MiB", "width": 4, "stride": 2}, PEAK / 2),
+            ({"operation": "read", "size": "1MiB", "width": 4, "stride": 16}, PEAK / 8),
+            ({"operation": "read", "size": "1MiB", "width": 4, "stride": 256}, None),
+        ]:
+            self.assertEqual(
+                self.measure(memory(**settings), metric="bandwidth")[0]["limit"], limit, settings
+            )
+
+    def test_an_older_chip_skips_what_it_lacks_and_runs_the_defaults(self):
+        older = {"FAKE_ARCHITECTURE": "75"}
+        self.assertIn("sm_90", self.measure(memory(engine="bulk"), env=older, code=3)[0]["reason"])
+        self.assertIn("sm_80", self.measure(memory(hint="prefetch"), env=older, code=3)[0]["reason"])
+        self.measure(memory({"operation": OPERATIONS}), env=older)
+        self.assertEqual(self.conditions()[-1]["engine"], "threads")
+
+    def test_settings_that_no_kernel_has_are_refused_with_the_way_out(self):
+        for settings, advice in [
+            ({"indexing": "modulo"}, "set width to 4"),
+            ({"hint": "streaming", "width": 8}, "set width to 16"),
+            ({"offset": 4}, "multiple of width"),
+            ({"engine": "bulk", "stride": 2}, "set stride to 1"),
+            ({"engine": "bulk", "hint": "prefetch"}, "none and evict_first"),
+            ({"engine": "bulk", "block": 1024, "elements": 4}, "lower block or elements"),
+            ({"cache": "cold", "energy": True}, "emptying the cache"),
+        ]:
+            self.assertIn(advice, self.gpuexp("plan", self.write(memory(**settings)), code=2).stderr)
+
+    def test_the_shipped_ladder_is_valid(self):
+        self.assertIn("wide_loads", self.gpuexp("plan", "device_memory").stdout)

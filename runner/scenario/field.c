@@ -1,5 +1,7 @@
 #include "runner/scenario/field.h"
 
+#include "base/file.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "runner/scenario/pattern.h"
@@ -7,6 +9,9 @@
 #include "runner/scenario/value.h"
 
 #include <string.h>
+
+/* Each cell stores a file's text, and each job carries it. */
+enum { MAX_FILE_BYTES = 256 << 10, MAX_TEXT_ITEMS = 16 };
 
 static bool read_arguments(const Reader *reader, const Pair *pair, json_t *definition) {
     const Node *node = pair->value;
@@ -120,12 +125,80 @@ static bool read_metrics(const Reader *reader, const Pair *pair, Workload *workl
     return ok;
 }
 
+/* A short list stands for its items with commas between them. */
+static bool read_text(const Reader *reader, const Pair *pair, json_t *object) {
+    const Node *node = pair->value;
+    bool is_list = node->kind == NODE_LIST && node->count > 0 && node->count <= MAX_TEXT_ITEMS;
+    const char *text = NULL;
+    for (size_t i = 0; i < (is_list ? node->count : 1); i++) {
+        const Node *item = is_list ? node->items[i] : node;
+        if (item->kind != NODE_SCALAR) {
+            return REFUSE(reader, item, "write variables without braces, and put text with a comma in quotes",
+                          "'%s' takes text, but this is %s", pair->name, node_describe(reader->arena, item));
+        }
+        text = text_append(reader->arena, text, ", ", item->text);
+    }
+    json_object_set_new(object, pair->name, json_string(text));
+    return true;
+}
+
+static bool read_file(const Reader *reader, const Pair *pair, json_t *definition) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    const Node *node = pair->value;
+    if (!node_expect(reader, node, NODE_SCALAR, pair->name, "my_kernel.cu")) {
+        return false;
+    }
+    const char *scenario = node->source->name;
+    int folder_length = node->text[0] == '/' ? 0 : (int)(basename(scenario) - scenario);
+    const char *path = arena_printf(reader->arena, "%.*s%s", folder_length, scenario, node->text);
+    size_t bytes = 0;
+    Error cause;
+    const char *text = file_read(reader->arena, path, MAX_FILE_BYTES, &bytes, &cause);
+    if (!text) {
+        return REFUSE(reader, node, "the path starts from the scenario's folder", "%s", cause.message);
+    }
+    size_t skipped =
+        strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
+    json_t *file =
+        strlen(text) == bytes ? json_pack("{ss ss}", "path", node->text, "text", text + skipped) : NULL;
+    return json_object_set_new(definition, pair->name, file) == 0 ||
+           REFUSE(reader, node, "save it as plain text in UTF-8", "%s is not UTF-8 text", path);
+}
+
+static bool read_table(const Reader *reader, const Pair *pair, json_t *definition) {
+    const Node *rows = NULL;
+    json_t *table = json_object();
+    json_object_set_new(definition, pair->name, table);
+    bool ok = scope_map(reader, pair, "{name: {key: value}}", &rows);
+    for (size_t i = 0; ok && rows && i < rows->count; i++) {
+        const Node *cells = NULL;
+        json_t *row = json_object();
+        json_object_set_new(table, rows->pairs[i].name, row);
+        ok = scope_map(reader, &rows->pairs[i], "{key: value}", &cells);
+        for (size_t j = 0; ok && cells && j < cells->count; j++) {
+            ok = read_text(reader, &cells->pairs[j], row);
+        }
+    }
+    return ok;
+}
+
+const char *field_display(Arena *arena, const json_t *value) {
+    const char *path = json_text_at(value, "path");
+    return path ? path : json_display(arena, value);
+}
+
 bool field_read(const Reader *reader, const Field *field, const Pair *pair, Workload *workload) {
     switch (field->type) {
     case FIELD_ARGUMENTS:
         return read_arguments(reader, pair, workload->definition);
     case FIELD_PATTERN:
         return read_pattern(reader, pair, 0, workload->definition);
+    case FIELD_TEXT:
+        return read_text(reader, pair, workload->definition);
+    case FIELD_FILE:
+        return read_file(reader, pair, workload->definition);
+    case FIELD_TABLE:
+        return read_table(reader, pair, workload->definition);
     default:
         return read_metrics(reader, pair, workload);
     }

@@ -5,3 +5,6 @@
 
 /* Puts the pair's value into the workload's definition, and any metrics into its list. */
 bool field_read(const Reader *reader, const Field *field, const Pair *pair, Workload *workload);
+
+/* A member of a definition as people read it. A file is its path. */
+const char *field_display(Arena *arena, const json_t *value);

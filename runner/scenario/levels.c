@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "runner/scenario/draft.h"
+#include "runner/scenario/field.h"
 #include "runner/scenario/workload.h"
 
 #include <strings.h>
@@ -165,7 +166,7 @@ static const char *level_value(Arena *arena, const Level *level, const char *nam
     if (text_equal(name, "workload")) {
         return workload->spec->name;
     }
-    return setting ? setting->text : field ? json_display(arena, field) : NULL;
+    return setting ? setting->text : field ? field_display(arena, field) : NULL;
 }
 
 static void note_difference(Arena *arena, Experiment *experiment, const char *name) {

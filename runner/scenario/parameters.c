@@ -40,7 +40,9 @@ bool refuse_unused_parameter(const Reader *reader, const Pair *pair, const Exper
             tried = spec;
         }
     }
-    if (!hint && spec) {
+    if (!hint && spec && spec->uses && !spec->starts_programs) {
+        hint = "remove it, or use it: by its name in an expression, or in upper case in the source";
+    } else if (!hint && spec) {
         hint = node_suggest(
             arena, pair->name, (const char *[]){NULL},
             spec->uses ? arena_printf(arena, "remove it, or write \"{%s}\" where it belongs", pair->name)

@@ -1,5 +1,6 @@
 #include "runner/scenario/workload.h"
 
+#include "base/json.h"
 #include "base/text.h"
 #include "runner/scenario/field.h"
 #include "runner/scenario/value.h"
@@ -29,12 +30,13 @@ bool workload_uses(const Workload *workload, Devices devices, const char *name) 
 
 const Metric *workload_main_metric(const Workload *workload) {
     for (size_t i = 0; i < workload->metric_count; i++) {
-        if (!workload->main_metric ||
-            strcasecmp(workload->metrics[i].name, workload->main_metric->text) == 0) {
-            return &workload->metrics[i];
+        const Metric *metric = &workload->metrics[i];
+        if (workload->main_metric ? strcasecmp(metric->name, workload->main_metric->text) == 0
+                                  : !metric->applies || metric->applies(&workload->settings)) {
+            return metric;
         }
     }
-    return NULL;
+    return workload->metrics;
 }
 
 const char **workload_names(Arena *arena) {
@@ -109,6 +111,18 @@ static bool read_fields(const Scope *scope, const Node *level, Workload *workloa
     return true;
 }
 
+/* Metrics see only settings, so a text field that the spec says it uses is a setting too. */
+static void put_used_fields(Arena *arena, Workload *workload) {
+    const WorkloadSpec *spec = workload->spec;
+    for (size_t i = 0; spec->uses && i < spec->field_count; i++) {
+        const Field *field = &spec->fields[i];
+        const char *text = json_text_at(workload->definition, field->name);
+        if (field->type == FIELD_TEXT && text && spec->uses(NULL, field->name)) {
+            settings_put(arena, &workload->settings, &(Setting){.name = field->name, .text = text});
+        }
+    }
+}
+
 static bool read_main_metric(const Scope *scope, const Node *level, Workload *workload) {
     const Reader *reader = scope->reader;
     const Pair *pair = take(scope, level, "metric");
@@ -158,6 +172,7 @@ bool workload_read(const Scope *scope, const Node *level, Workload *workload) {
     if (!read_spec(scope, level, &workload->spec) || !read_fields(scope, level, workload)) {
         return false;
     }
+    put_used_fields(arena, workload);
     for (size_t i = 0; i < workload->spec->metric_count; i++) {
         *ARENA_PUSH(arena, workload->metrics, workload->metric_count) = workload->spec->metrics[i];
     }

@@ -13,7 +13,7 @@ bool workload_read(const Scope *scope, const Node *level, Workload *workload);
 /* Whether a cell of this workload, on one of `devices`, has a use for the parameter. */
 bool workload_uses(const Workload *workload, Devices devices, const char *name);
 
-/* The metric that `metric` names, else the first. */
+/* The metric that `metric` names, else the first that applies to the workload's own settings. */
 const Metric *workload_main_metric(const Workload *workload);
 
 /* The names of all workloads, NULL-terminated. */

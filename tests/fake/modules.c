@@ -1,0 +1,118 @@
+/* The driver's modules in the fake CUDA. A cubin cannot run here, so every entry stands for
+ * `(float *in, float *out, int count, float factor)`, and a word in its name says what it does. */
+#include "tests/fake/fake.h"
+
+#include <cuda.h>
+
+struct CUfunc_st {
+    bool in_place;    /* in *= factor */
+    bool accumulates; /* out += factor * in; without either, out = factor * in */
+    bool lazy;        /* leaves the last element out */
+    bool loaded;
+};
+
+struct CUmod_st {
+    struct CUfunc_st function;
+};
+
+static CUresult describe(CUresult status, const char **text) {
+    (void)status;
+    *text = "injected fault";
+    return CUDA_SUCCESS;
+}
+
+static CUresult load(CUmodule *module, const void *image) {
+    fake_require(memcmp(image, "\177ELF", 4) == 0, "a module is no cubin");
+    *module = fake_call_fails() ? NULL : calloc(1, sizeof **module);
+    return *module ? CUDA_SUCCESS : CUDA_ERROR_UNKNOWN;
+}
+
+static CUresult unload(CUmodule module) {
+    free(module);
+    return CUDA_SUCCESS;
+}
+
+static CUresult get_function(CUfunction *function, CUmodule module, const char *name) {
+    module->function =
+        (struct CUfunc_st){strstr(name, "in_place"), strstr(name, "accumulate"), strstr(name, "lazy"), false};
+    *function = &module->function;
+    return CUDA_SUCCESS;
+}
+
+static CUresult get_attribute(int *value, CUfunction_attribute attribute, CUfunction function) {
+    (void)function;
+    *value = attribute == CU_FUNC_ATTRIBUTE_NUM_REGS ? 16 : 0;
+    return CUDA_SUCCESS;
+}
+
+static CUresult set_attribute(CUfunction function, CUfunction_attribute attribute, int value) {
+    (void)function;
+    return attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value <= 227 << 10
+               ? CUDA_SUCCESS
+               : CUDA_ERROR_INVALID_VALUE;
+}
+
+static CUresult get_parameter(CUfunction function, size_t index, size_t *offset, size_t *bytes) {
+    (void)function;
+    *offset = index < 3 ? 8 * index : 20;
+    *bytes = index < 2 ? 8 : 4;
+    return index < 4 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+/* One thread does one element. */
+static CUresult launch(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                       CUstream stream, void **values, void **extra) {
+    (void)shared_bytes;
+    (void)extra;
+    if (fake_call_fails()) {
+        return CUDA_ERROR_UNKNOWN;
+    }
+    fake_load_kernel(&function->loaded);
+    float *in = *(float **)values[0];
+    float *out = function->in_place ? in : *(float **)values[1];
+    size_t count = (size_t) * (int *)values[2];
+    size_t threads = (size_t)grid_x * grid_y * grid_z * block_x * block_y * block_z;
+    fake_require_reachable(in, count * sizeof *in);
+    fake_require_reachable(out, count * sizeof *out);
+    for (size_t i = 0; i < count - function->lazy && i < threads; i++) {
+        out[i] = (function->accumulates ? out[i] : 0) + *(float *)values[3] * in[i];
+    }
+    fake_spend(stream, 2 * (double)(count * sizeof *in) / FAKE_MEMORY_RATE);
+    return CUDA_SUCCESS;
+}
+
+#if CUDART_VERSION >= 12050
+cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr, unsigned cudaVersion,
+                                             unsigned long long flags,
+                                             enum cudaDriverEntryPointQueryResult *driverStatus) {
+    (void)cudaVersion;
+#else
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *driverStatus) {
+#endif
+    (void)flags;
+    (void)driverStatus;
+    FAKE_CALL()
+    typedef void (*Function)(void);
+    static const struct {
+        const char *name;
+        Function function;
+    } functions[] = {
+        {"cuGetErrorString", (Function)describe},
+        {"cuModuleLoadData", (Function)load},
+        {"cuModuleUnload", (Function)unload},
+        {"cuModuleGetFunction", (Function)get_function},
+        {"cuFuncGetAttribute", (Function)get_attribute},
+        {"cuFuncSetAttribute", (Function)set_attribute},
+        {"cuFuncGetParamInfo", (Function)get_parameter},
+        {"cuLaunchKernel", (Function)launch},
+    };
+    *funcPtr = NULL;
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+        if (strcmp(symbol, functions[i].name) == 0) {
+            memcpy(funcPtr, &functions[i].function, sizeof *funcPtr);
+        }
+    }
+    return cudaSuccess;
+}

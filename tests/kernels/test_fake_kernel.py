@@ -1,0 +1,135 @@
+"""`kernel` with the real NVRTC. tests/fake/modules.c stands in for the compiled code."""
+
+import json
+
+from tests.harness import FakeGpuTest
+from tests.kernels.scenarios import scenario
+
+SOURCE = "".join(
+    f"__global__ void {name}(float *in, float *out, int count, float factor) {{}}\n"
+    for name in ["scale", "lazy", "in_place", "accumulate"]
+)
+
+
+def arguments(source="input", target="output", factor="2", count="n"):
+    return {
+        "in": {"type": "float", "count": count, "role": source},
+        "out": {"type": "float32", "size": f"4 * ({count})", "role": target},
+        "count": {"type": "int32", "value": count},
+        "factor": {"type": "float32", "value": factor},
+    }
+
+
+def kernel(levels=None, **keys):
+    fields = {"source": "k.cu", "entry": "scale", "arguments": arguments(), "set": {"n": 1000}}
+    shape = {"launch_grid": "ceil_div(n, 64)", "launch_block": [8, 8]}
+    return scenario("kernel", **{**fields, **shape, "vary": levels and {"version": levels}, **keys})
+
+
+class KernelTest(FakeGpuTest):
+    def setUp(self):
+        super().setUp()
+        self.write(SOURCE, "k.cu")
+
+    def run_kernel(self, text, code=0):
+        rows = self.measure(text, code=None)
+        if "NVRTC is missing" in (rows[0]["reason"] or ""):
+            self.skipTest(rows[0]["reason"])
+        self.assertEqual(any(row["status"] != "ok" for row in rows), code != 0, rows)
+        return rows
+
+    def failure(self, text):
+        return self.run_kernel(text, code=1)[-1]["reason"]
+
+    def refusal(self, text):
+        return self.gpuexp("plan", self.write(text), code=2).stderr
+
+    def test_bandwidth_is_measured_only_where_bytes_are_given(self):
+        self.assertEqual([row["metric"] for row in self.run_kernel(kernel())], ["time"])
+        row = self.run_kernel(kernel(bytes_moved="8 * n"))[0]
+        self.assertEqual((row["metric"], round(row["value"] / 2000e9, 4)), ("bandwidth", 1))
+        self.assertIn("cannot be compared", self.refusal(kernel({"a": {}, "b": {"bytes_moved": 8}})))
+
+    def test_a_compile_error_names_its_file_and_line(self):
+        self.write("// one\n__global__ void scale() {\n  missing = 1;\n}\n", "k.cu")
+        self.assertRegex(self.failure(kernel()), r'k\.cu\(3\): error.*"missing"')
+
+    def test_an_entry_that_the_source_lacks_is_named(self):
+        self.assertIn("scael", self.failure(kernel(entry="scael")))
+
+    def test_variables_arrive_as_macros_which_the_source_cannot_replace(self):
+        checks = (
+            "#include <cuda_fp16.h>\nstatic_assert(SIZE == 2048 && sizeof(REAL) == 8);\nenum { DEVICE };\n"
+        )
+        text = kernel(set={"n": 1000, "size": "2KiB", "real": "double"})
+        self.write(checks + SOURCE, "k.cu")
+        self.run_kernel(text)
+        self.write("#define SIZE 1\ntypedef REAL real;\n" + SOURCE, "k.cu")
+        self.assertRegex(self.failure(text), r"k\.cu\(1\).*redefinition.*SIZE")
+
+    def test_a_template_is_an_entry(self):
+        self.write("template <int> __global__ void scale(float *, float *, int, float) {}", "k.cu")
+        self.run_kernel(kernel(entry="scale<UNROLL>", set={"n": 1000, "unroll": 4}))
+
+    def test_a_variable_in_comments_and_strings_alone_is_refused(self):
+        self.write('// TILE\n/* TILE */ auto TILES = "\\" TILE"; int tile;\n' + SOURCE, "k.cu")
+        self.assertIn("nothing uses the parameter 'tile'", self.refusal(kernel(set={"n": 1, "tile": 2})))
+
+    def test_a_wrong_result_fails_with_its_place_unless_comparing_is_off(self):
+        levels = {"right": {}, "wrong": {"entry": "lazy"}}
+        self.assertRegex(self.failure(kernel(levels)), r"'right'.*out\[999\] is unwritten.* 1 of 1000")
+        self.run_kernel(kernel(levels, compare=False))
+
+    def test_floats_agree_within_the_tolerance(self):
+        levels = {"a": {}, "b": {"arguments": arguments(factor="2 + 1/100000")}}
+        self.run_kernel(kernel(levels))
+        self.assertEqual({cell.get("compared_with") for cell in self.conditions()}, {None, "a"})
+        self.assertIn("1000 of 1000", self.failure(kernel(levels, compare=1e-6)))
+
+    def test_results_of_other_sizes_are_recorded_as_not_compared(self):
+        self.run_kernel(kernel({"a": {}, "b": {"n": 500}}))
+        self.assertIn(
+            "'out' has another size", json.dumps([c.get("not_compared") for c in self.conditions()])
+        )
+
+    def test_repetitions_do_not_accumulate_in_what_is_compared(self):
+        self.run_kernel(kernel({"a": {}, "b": {"entry": "accumulate", "arguments": arguments(target="sum")}}))
+        in_place = arguments("in_place", "scratch")
+        self.run_kernel(kernel({"a": {}, "b": {"launch_block": 64}}, entry="in_place", arguments=in_place))
+
+    def test_a_buffer_in_the_wrong_role_fails_with_the_right_one(self):
+        self.assertIn("role: in_place", self.failure(kernel(entry="in_place")))
+        self.assertIn("role: sum", self.failure(kernel(entry="accumulate")))
+
+    def test_arguments_must_fit_the_function(self):
+        self.assertIn("has 4 parameters", self.failure(kernel(arguments={"in": arguments()["in"]})))
+        wide = {**arguments(), "count": {"type": "int64", "value": "n"}}
+        self.assertIn("parameter 3 of scale has 4 bytes", self.failure(kernel(arguments=wide)))
+
+    def test_sources_lie_beside_the_scenario_are_stored_and_show_as_paths(self):
+        self.write("\ufeff" + SOURCE.replace("\n", "\r\n"), "folder/a.cu")
+        self.write(SOURCE, "folder/b.cu")
+        text = kernel({"a": {"source": "a.cu"}, "b": {"source": "b.cu"}})
+        self.gpuexp("run", self.write(text, "folder/s.yaml"), "--allow-skips")
+        definition, differs = self.sql("SELECT definition, differs FROM cells ORDER BY id")[1]
+        self.assertEqual(json.loads(definition)["source"]["text"], SOURCE)
+        self.assertEqual(json.loads(differs), {"source": "b.cu"})
+
+    def test_bad_definitions_are_refused_with_the_cause(self):
+        (self.folder / "wide.cu").write_text(SOURCE, encoding="utf-16")
+        for keys, cause in [
+            ({"source": "absent.cu"}, "No such file"),
+            ({"source": "wide.cu"}, "not UTF-8"),
+            ({"launch_grid": "n / (n - 1000)"}, "division by zero"),
+            ({"launch_block": [64, 32]}, "at most 1024 threads"),
+            ({"launch_grid": [1, 1, 1, 1]}, "at most 3 values"),
+            ({"arguments": arguments(count="n - 1000")}, "must be from 1"),
+            ({"arguments": arguments(count="n * n * n * 3")}, "to 2147483647"),
+            ({"arguments": arguments(source="inptu")}, "unknown role 'inptu'"),
+            ({"arguments": {"in": {"type": "int8", "cuont": 1}}}, "unknown key 'cuont'"),
+            ({"compare": "maybe"}, "true, false or a tolerance"),
+        ]:
+            self.assertIn(cause, self.refusal(kernel(**keys)))
+
+    def test_the_shipped_example_is_valid(self):
+        self.assertIn("padded", self.gpuexp("plan", "my_kernel").stdout)

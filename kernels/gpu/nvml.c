@@ -28,7 +28,7 @@ typedef union {
     int (*lookup)(const char *key, NvmlDevice *device);
     int (*number)(NvmlDevice device, unsigned *number);
     int (*selected)(NvmlDevice device, int selector, unsigned *number);
-    int (*bits)(NvmlDevice device, unsigned long long *bits);
+    int (*wide)(NvmlDevice device, unsigned long long *number);
     int (*modes)(NvmlDevice device, unsigned *current, unsigned *pending);
     int (*processes)(NvmlDevice device, unsigned *count, ProcessInfo *processes);
     int (*confidential)(ConfidentialState *state);
@@ -36,7 +36,7 @@ typedef union {
 
 static const struct Reading {
     const char *function;
-    enum { SHAPE_NUMBER, SHAPE_SELECTED, SHAPE_BITS, SHAPE_MODES, SHAPE_PROCESSES, SHAPE_CONFIDENTIAL } shape;
+    enum { SHAPE_NUMBER, SHAPE_SELECTED, SHAPE_WIDE, SHAPE_MODES, SHAPE_PROCESSES, SHAPE_CONFIDENTIAL } shape;
     int selector;
 } readings[] = {
     [NVML_MAX_LINK_GENERATION] = {"nvmlDeviceGetMaxPcieLinkGeneration", SHAPE_NUMBER, 0},
@@ -46,11 +46,12 @@ static const struct Reading {
     [NVML_SM_CLOCK_MHZ] = {"nvmlDeviceGetClockInfo", SHAPE_SELECTED, CLOCK_SM},
     [NVML_MEMORY_CLOCK_MHZ] = {"nvmlDeviceGetClockInfo", SHAPE_SELECTED, CLOCK_MEMORY},
     [NVML_TEMPERATURE_CELSIUS] = {"nvmlDeviceGetTemperature", SHAPE_SELECTED, SENSOR_GPU},
-    [NVML_THROTTLE_REASONS] = {"nvmlDeviceGetCurrentClocksThrottleReasons", SHAPE_BITS, 0},
+    [NVML_THROTTLE_REASONS] = {"nvmlDeviceGetCurrentClocksThrottleReasons", SHAPE_WIDE, 0},
     [NVML_COMPUTE_PROCESSES] = {"nvmlDeviceGetComputeRunningProcesses_v3", SHAPE_PROCESSES, 0},
     [NVML_MIG_ENABLED] = {"nvmlDeviceGetMigMode", SHAPE_MODES, 0},
     [NVML_C2C_ENABLED] = {"nvmlDeviceGetC2cModeInfoV", SHAPE_NUMBER, 0},
     [NVML_CONFIDENTIAL_COMPUTING] = {"nvmlSystemGetConfComputeState", SHAPE_CONFIDENTIAL, 0},
+    [NVML_ENERGY_MILLIJOULES] = {"nvmlDeviceGetTotalEnergyConsumption", SHAPE_WIDE, 0},
 };
 
 /* An Nvml is dlopen's handle. A function that an older driver lacks has no address. */
@@ -105,15 +106,15 @@ int64_t nvml_read(const Nvml *nvml, NvmlDevice device, NvmlReading reading) {
     }
     unsigned number = 0;
     unsigned pending = 0;
-    unsigned long long bits = 0;
+    unsigned long long wide = 0;
     ConfidentialState state = {0};
     switch (how->shape) {
     case SHAPE_NUMBER:
         return function.number(device, &number) == 0 ? (int64_t)number : -1;
     case SHAPE_SELECTED:
         return function.selected(device, how->selector, &number) == 0 ? (int64_t)number : -1;
-    case SHAPE_BITS:
-        return function.bits(device, &bits) == 0 ? (int64_t)bits : -1;
+    case SHAPE_WIDE:
+        return function.wide(device, &wide) == 0 ? (int64_t)wide : -1;
     case SHAPE_MODES:
         return function.modes(device, &number, &pending) == 0 ? (int64_t)number : -1;
     case SHAPE_PROCESSES:

@@ -32,6 +32,7 @@ typedef enum {
     NVML_MIG_ENABLED,
     NVML_C2C_ENABLED,
     NVML_CONFIDENTIAL_COMPUTING,
+    NVML_ENERGY_MILLIJOULES,
 } NvmlReading;
 
 /* -1 if unknown. */

@@ -31,7 +31,7 @@ bool timer_open(Timer *timer, Measurement *measurement, TimedWork work, Error *e
         .ends = ARENA_NEW(measurement->arena, cudaEvent_t, work.stream_count),
     };
     if (settings_is(&measurement->job->settings, "timer", "device")) {
-        const char *obstacle = gate_obstacle(&work);
+        const char *obstacle = measurement->job->profile ? "off: profiling" : gate_obstacle(&work);
         timer->timing = obstacle ? TIMING_EVENTS : TIMING_GATED;
         json_put_text(measurement->conditions, "gate", obstacle ? obstacle : "on");
     }

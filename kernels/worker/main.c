@@ -38,13 +38,13 @@ static bool answer(Worker *worker, const char *line) {
     return fit;
 }
 
-static bool serve(void) {
+static bool serve(bool is_child) {
     FILE *jobs = fdopen(MESSAGE_FD, "r");
     if (!jobs) {
         perror("gpuexp-worker: cannot read jobs");
         return false;
     }
-    Worker worker = {0};
+    Worker worker = {.is_child = is_child};
     char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, jobs) > 0 && answer(&worker, line)) {
@@ -57,13 +57,14 @@ static bool serve(void) {
 
 int main(int argc, char **argv) {
     bool surveys = argc == 2 && strcmp(argv[1], "survey") == 0;
-    bool serves = argc == 2 && strcmp(argv[1], "serve") == 0;
+    bool is_child = argc == 2 && strcmp(argv[1], "child") == 0; /* see child.h */
+    bool serves = is_child || (argc == 2 && strcmp(argv[1], "serve") == 0);
     if (!(surveys || serves) || fcntl(MESSAGE_FD, F_SETFD, FD_CLOEXEC) != 0) {
         fputs("gpuexp-worker is started by gpuexp, and does nothing by itself. Try `gpuexp --help`.\n",
               stderr);
         return EXIT_USAGE;
     }
-    bool ok = lifetime_begin() && (surveys ? survey() : serve());
+    bool ok = lifetime_begin() && (surveys ? survey() : serve(is_child));
     lifetime_end();
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,7 +1,10 @@
 #include "kernels/worker/measure.h"
 
 #include "base/clock.h"
-#include "kernels/spec/spec.h"
+#include "base/text.h"
+#include "kernels/spec/common.h"
+#include "kernels/worker/energy.h"
+#include "kernels/worker/instruments.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -29,13 +32,39 @@ static bool run_once(Run *run, Error *error) {
     for (size_t i = 0; i < job->metric_count; i++) {
         measurement->values[i] = NAN;
     }
-    if (!run->operations->run(run->state, measurement, error)) {
+    if (!job->profile) {
+        return run->operations->run(run->state, measurement, error);
+    }
+    range_begin("repetition");
+    bool ok = run->operations->run(run->state, measurement, error);
+    range_end();
+    return ok;
+}
+
+static bool check_values(const Run *run, Error *error) {
+    const Job *job = run->measurement.job;
+    for (size_t i = 0; i < run->outcome.count * job->metric_count; i++) {
+        if (!isfinite(run->outcome.values[i])) {
+            return FAIL(error, "the metric '%s' got no finite value", job->metrics[i % job->metric_count]);
+        }
+    }
+    return true;
+}
+
+/* It comes after the timed repetitions, so that it cannot change them. All of them get its figures. */
+static bool add_energy(Run *run, Error *error) {
+    Measurement *measurement = &run->measurement;
+    if (!measurement->gpu || !wants_energy(&measurement->job->settings)) {
+        return true;
+    }
+    Energy energy;
+    if (!energy_measure(run->operations->run, run->state, measurement, &energy, error)) {
         return false;
     }
-    for (size_t i = 0; i < job->metric_count; i++) {
-        if (!isfinite(measurement->values[i])) {
-            return FAIL(error, "the metric '%s' got no finite value", job->metrics[i]);
-        }
+    for (size_t i = 0; i < run->outcome.count; i++) {
+        measurement->values = &run->outcome.values[i * measurement->job->metric_count];
+        measurement_report(measurement, "energy", energy.joules);
+        measurement_report(measurement, "power", energy.watts);
     }
     return true;
 }
@@ -63,7 +92,7 @@ static bool repeat(Run *run, Error *error) {
             return false;
         }
         spent_s += clock_monotonic_s() - start_s;
-        bool last = done >= MAX_REPETITIONS || (done >= job->repetitions && spent_s >= job->min_time_s);
+        bool last = job_is_done(job, done, spent_s);
         if (last || spent_s - observed_at_s >= observation_interval_s) {
             observe(run);
             observed_at_s = spent_s;
@@ -83,7 +112,7 @@ static bool run_workload(Run *run, Error *error) {
     Measurement *measurement = &run->measurement;
     run->state = arena_alloc(measurement->arena, 1, operations->state_bytes);
     bool ok = operations->set_up(run->state, measurement, error) && settle(measurement, error) &&
-              repeat(run, error) &&
+              repeat(run, error) && add_energy(run, error) && check_values(run, error) &&
               (!operations->verify || operations->verify(run->state, measurement, error));
     /* The first failure is the one to report. */
     Error later;
@@ -107,7 +136,7 @@ static bool get_ready(Worker *worker, Run *run, Error *error) {
 
     /* A program makes its own context, and one of ours would stand in its way. */
     bool on_gpu = job->gpu && !spec->starts_programs;
-    if (on_gpu) {
+    if (on_gpu && !worker->is_child) {
         measurement->gpu = worker->gpu = worker->gpu ? worker->gpu : gpu_open(job->gpu, error);
         if (!worker->gpu) {
             return false;
@@ -117,6 +146,36 @@ static bool get_ready(Worker *worker, Run *run, Error *error) {
     return run->operations || FAIL(error, "%s does not run on a %s", spec->name, on_gpu ? "GPU" : "CPU");
 }
 
+/* "memory operation=copy size=1GiB" */
+static const char *cell_name(Arena *arena, const Job *job) {
+    const char *name = job->workload;
+    for (size_t i = 0; i < job->settings.count; i++) {
+        name =
+            arena_printf(arena, "%s %s=%s", name, job->settings.items[i].name, job->settings.items[i].text);
+    }
+    return name;
+}
+
+static bool run_here(Worker *worker, Run *run, Error *error) {
+    Measurement *measurement = &run->measurement;
+    if (!get_ready(worker, run, error)) {
+        return false;
+    }
+    if (measurement->job->profile) {
+        range_begin(cell_name(measurement->arena, measurement->job));
+    }
+    bool ok = run_workload(run, error);
+    if (measurement->job->profile) {
+        range_end();
+        run->outcome.disturbed =
+            text_append(measurement->arena, run->outcome.disturbed, "; ", "run for a profiler");
+    }
+    if (worker->is_child) {
+        worker->gpu = measurement->gpu;
+    }
+    return ok;
+}
+
 Outcome measure(Worker *worker, Arena *arena, const Job *job) {
     json_t *conditions = arena_json(arena, json_pack("{s:i}", "pid", (int)getpid()));
     Run run = {
@@ -124,7 +183,8 @@ Outcome measure(Worker *worker, Arena *arena, const Job *job) {
         .outcome = {.status = OUTCOME_OK, .conditions = conditions},
     };
     Error error;
-    if (get_ready(worker, &run, &error) && run_workload(&run, &error)) {
+    Supervisor *supervisor = worker->is_child ? NULL : workload_supervisor(job->workload);
+    if (supervisor ? supervisor(&run.measurement, &run.outcome, &error) : run_here(worker, &run, &error)) {
         return run.outcome;
     }
     return (Outcome){

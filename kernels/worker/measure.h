@@ -7,6 +7,7 @@
 typedef struct {
     Host *host;
     Gpu *gpu;
+    bool is_child; /* a workload's supervisor started this process */
 } Worker;
 
 /* The outcome lives in the arena. */

@@ -3,8 +3,17 @@
 
 #include <stdio.h>
 #include <strings.h>
+#include <time.h>
 
-enum { SUCCESS = 0, NOT_FOUND = 6, UNKNOWN = 999, MAX_GPUS = 15, CLOCK_SM = 1, REASON_IDLE = 1 };
+enum {
+    SUCCESS = 0,
+    NOT_SUPPORTED = 3,
+    NOT_FOUND = 6,
+    UNKNOWN = 999,
+    MAX_GPUS = 15,
+    CLOCK_SM = 1,
+    REASON_IDLE = 1
+};
 
 static char slots[MAX_GPUS];
 static int calls;
@@ -95,4 +104,16 @@ int nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, void 
 int nvmlDeviceGetMigMode(void *device, unsigned *current, unsigned *pending) {
     *pending = fake_chip_is("mig");
     return answer(device, current, fake_chip_is("mig"));
+}
+
+/* Draws FAKE_WATTS, 300 by default, and counts in steps of 90 ms. Below 0 there is no counter. */
+int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millijoules) {
+    (void)device;
+    const long step_ms = 90;
+    int watts = fake_setting("FAKE_WATTS", 300);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    long now_ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    *millijoules = (unsigned long long)(now_ms - now_ms % step_ms) * (unsigned)watts;
+    return watts < 0 ? NOT_SUPPORTED : status();
 }

@@ -1,0 +1,18 @@
+#include "kernels/worker/instruments.h"
+
+const char *gpu_energy_obstacle(const Gpu *gpu) {
+    (void)gpu;
+    return "built without CUDA";
+}
+
+int64_t gpu_energy_millijoules(const Gpu *gpu) {
+    (void)gpu;
+    return -1;
+}
+
+void range_begin(const char *name) {
+    (void)name;
+}
+
+void range_end(void) {
+}

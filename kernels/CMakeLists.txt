@@ -32,11 +32,26 @@ if(GPUEXP_HAS_CUDA)
   target_include_directories(gpuexp_worker_gpu SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(gpuexp_worker_gpu PUBLIC gpuexp_worker_host ${CMAKE_DL_LIBS})
   set_source_files_properties(gpu/cufft.c PROPERTIES COMPILE_DEFINITIONS TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
-  add_executable(gpuexp-worker ${device_sources})
-  target_link_libraries(gpuexp-worker PRIVATE gpuexp_worker_host gpuexp_worker_gpu CUDA::cudart_static)
+  add_library(gpuexp_worker_device OBJECT ${device_sources})
+  set(worker_parts gpuexp_worker_host gpuexp_worker_gpu gpuexp_worker_device)
+  add_executable(gpuexp-worker)
+  target_link_libraries(gpuexp-worker PRIVATE ${worker_parts} CUDA::cudart_static)
 else()
   add_executable(gpuexp-worker ${no_cuda_sources})
   target_link_libraries(gpuexp-worker PRIVATE gpuexp_worker_host)
+endif()
+
+# Static cuFFT has a worker of its own, because its kernels would weigh on the start of every other cell.
+# gpu/cufft.c looks its functions up by name, so the linker is told to keep and export them.
+if(GPUEXP_HAS_CUDA AND GPUEXP_STATIC_CUFFT)
+  add_executable(gpuexp-worker-static)
+  target_link_libraries(gpuexp-worker-static PRIVATE ${worker_parts} ${GPUEXP_STATIC_CUFFT_ARCHIVE} CUDA::culibos
+                                                     CUDA::cudart_static)
+  set_target_properties(gpuexp-worker-static PROPERTIES ENABLE_EXPORTS ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
+  foreach(name Create MakePlanMany SetStream Destroy GetVersion ExecC2C ExecR2C ExecC2R ExecZ2Z ExecD2Z ExecZ2D)
+    target_link_options(gpuexp-worker-static PRIVATE "$<HOST_LINK:LINKER:--undefined=cufft${name}>")
+  endforeach()
+  add_dependencies(gpuexp-worker gpuexp-worker-static)
 endif()
 
 # FFTW is GPL, so it has a worker of its own, and nothing else links it. Its threads have no pkg-config file.

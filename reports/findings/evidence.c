@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Single processes were seen to differ by 8% from their mean on a healthy machine. */
+/* Single processes on a healthy machine differ by up to about 8% from their mean. */
 static const double margin_without_interval = 1.1;
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
@@ -37,16 +37,43 @@ static uint64_t hash_settings(const CellRecord *cell) {
     return hash;
 }
 
-static void add_figures(Arena *arena, const ExperimentRecord *experiment, Figure **figures, size_t *count) {
+static Locality locate(const json_t *machine, const Figure *figure) {
+    if (json_array_size(json_object_get(machine, "numa_nodes")) < 2) {
+        return LOCALITY_LOCAL;
+    }
+    Arena scratch = {0};
+    const char *nodes = json_text_at(figure->cell->placement, "nodes");
+    /* Without a policy, the buffers follow the CPUs, and only bound CPUs are the same in every round. */
+    if (!nodes && json_text_at(figure->cell->placement, "cpus") && figure_runs(figure, "transfer")) {
+        nodes = json_text_at(figure_conditions(&scratch, figure, 0), "buffer_nodes");
+    }
+    double home = json_number_at(figure->gpu, "numa_node");
+    Locality locality = LOCALITY_UNKNOWN;
+    if (nodes && home >= 0) {
+        locality = text_equal(nodes, arena_printf(&scratch, "%.0f", home)) ? LOCALITY_LOCAL : LOCALITY_REMOTE;
+    }
+    arena_clear(&scratch);
+    return locality;
+}
+
+static void add_figures(Arena *arena, const json_t *machine, const ExperimentRecord *experiment,
+                        Figure **figures, size_t *count) {
     for (size_t c = 0; c < experiment->comparison_count; c++) {
         ComparisonResult comparison = analyse_comparison(arena, &experiment->comparisons[c],
                                                          experiment->round_count, experiment->tolerance);
         for (size_t i = 0; i < comparison.record->cell_count; i++) {
             const CellResult *result = &comparison.cells[i];
-            if (has_figure(result)) {
-                *ARENA_PUSH(arena, *figures, *count) =
-                    (Figure){result->record, result, experiment, hash_settings(result->record)};
+            if (!has_figure(result)) {
+                continue;
             }
+            Figure *figure = ARENA_PUSH(arena, *figures, *count);
+            *figure =
+                (Figure){.cell = result->record,
+                         .result = result,
+                         .experiment = experiment,
+                         .gpu = json_array_get(json_object_get(machine, "gpus"), (size_t)result->record->gpu),
+                         .settings_hash = hash_settings(result->record)};
+            figure->locality = locate(machine, figure);
         }
     }
 }
@@ -62,7 +89,7 @@ Evidence evidence_of_run(Arena *arena, const RunRecord *run) {
     size_t count = 0;
     for (size_t s = 0; s < run->scenario_count; s++) {
         for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
-            add_figures(arena, &run->scenarios[s].experiments[e], &figures, &count);
+            add_figures(arena, run->machine, &run->scenarios[s].experiments[e], &figures, &count);
         }
     }
     if (figures) {
@@ -72,8 +99,7 @@ Evidence evidence_of_run(Arena *arena, const RunRecord *run) {
 }
 
 Evidence evidence_of_gpu(const Evidence *whole, int gpu) {
-    Evidence part = {.arena = whole->arena, .run = whole->run};
-    part.gpu = gpu < 0 ? NULL : json_array_get(json_object_get(whole->run->machine, "gpus"), (size_t)gpu);
+    Evidence part = {.arena = whole->arena, .run = whole->run, .whole = whole};
     for (size_t i = 0; i < whole->count; i++) {
         if (whole->figures[i].cell->gpu == gpu && part.count++ == 0) {
             part.figures = &whole->figures[i];
@@ -117,13 +143,9 @@ double figure_bandwidth(const Figure *figure) {
     return figure_estimate(figure, "bandwidth").value;
 }
 
-const json_t *figure_conditions(Arena *arena, const Figure *figure) {
-    for (size_t r = 0; figure->cell->conditions && r < figure->experiment->round_count; r++) {
-        if (figure->cell->conditions[r]) {
-            return arena_json(arena, json_loads(figure->cell->conditions[r], 0, NULL));
-        }
-    }
-    return NULL;
+const json_t *figure_conditions(Arena *arena, const Figure *figure, size_t round) {
+    const char *text = figure->cell->conditions ? figure->cell->conditions[round] : NULL;
+    return text ? arena_json(arena, json_loads(text, 0, NULL)) : NULL;
 }
 
 const char *figure_name(Arena *arena, const Figure *figure) {
@@ -168,6 +190,11 @@ uint64_t figure_group(const Figure *figure, const char *const *differing) {
     return hash;
 }
 
+typedef struct {
+    uint64_t group;
+    const Figure *figure;
+} Member;
+
 static int by_group(const void *left, const void *right) {
     const Member *a = left;
     const Member *b = right;
@@ -175,7 +202,8 @@ static int by_group(const void *left, const void *right) {
                                 : (a->figure > b->figure) - (a->figure < b->figure);
 }
 
-Member *evidence_groups(const Evidence *evidence, const Contrast *contrast, size_t *count) {
+/* The figures that pass either test, with those of a group side by side. */
+static Member *sort_into_groups(const Evidence *evidence, const Contrast *contrast, size_t *count) {
     Member *members = ARENA_NEW(evidence->arena, Member, evidence->count);
     *count = 0;
     for (size_t i = 0; i < evidence->count; i++) {
@@ -190,7 +218,7 @@ Member *evidence_groups(const Evidence *evidence, const Contrast *contrast, size
 
 Pair evidence_contrast(const Evidence *evidence, const Contrast *contrast) {
     size_t count = 0;
-    const Member *members = evidence_groups(evidence, contrast, &count);
+    const Member *members = sort_into_groups(evidence, contrast, &count);
     Pair widest = {0};
     double widest_gap = contrast->factor;
     for (size_t i = 0; i < count;) {

@@ -3,19 +3,24 @@
 
 #include "reports/analysis.h"
 
+/* Where a cell's host buffers lie, seen from its GPU. With one NUMA node they are local. */
+typedef enum { LOCALITY_LOCAL, LOCALITY_REMOTE, LOCALITY_UNKNOWN } Locality;
+
 /* A cell that has a figure. */
 typedef struct {
     const CellRecord *cell;
     const CellResult *result;
     const ExperimentRecord *experiment;
+    const json_t *gpu; /* its facts, or NULL */
+    Locality locality;
     uint64_t settings_hash;
 } Figure;
 
-typedef struct {
+typedef struct Evidence {
     Arena *arena;
     const RunRecord *run;
-    const json_t *gpu;     /* its facts, where all figures are of one GPU; else NULL */
-    const Figure *figures; /* by GPU, those of the host first */
+    const struct Evidence *whole; /* that which this is a part of, or NULL */
+    const Figure *figures;        /* by GPU, those of the host first */
     size_t count;
 } Evidence;
 
@@ -37,8 +42,8 @@ const MetricResult *figure_metric(const Figure *figure, const char *name);
 Estimate figure_estimate(const Figure *figure, const char *metric);
 double figure_bandwidth(const Figure *figure);
 
-/* The conditions of its first measured round, or NULL. */
-const json_t *figure_conditions(Arena *arena, const Figure *figure);
+/* The conditions of a round, from 0, or NULL. Parsing them is slow: ask for few. */
+const json_t *figure_conditions(Arena *arena, const Figure *figure, size_t round);
 
 /* "pinning (memory=pinned)": the experiment, and the level if it has one. */
 const char *figure_name(Arena *arena, const Figure *figure);
@@ -73,11 +78,3 @@ Pair evidence_contrast(const Evidence *evidence, const Contrast *contrast);
 
 /* Equal for figures of one workload whose parameters differ at most in the NULL-terminated `differing`. */
 uint64_t figure_group(const Figure *figure, const char *const *differing);
-
-typedef struct {
-    uint64_t group;
-    const Figure *figure;
-} Member;
-
-/* The figures that pass either test, with those of a group side by side. */
-Member *evidence_groups(const Evidence *evidence, const Contrast *contrast, size_t *count);

@@ -5,20 +5,6 @@
 
 const char *const severity_names[] = {"information", "alarm"};
 
-typedef struct {
-    Check *check;
-    bool whole_run; /* else it is asked about each GPU's figures in turn */
-    Finding finding;
-} Rule;
-
-static const Rule rules[] = {
-    {check_throttling, .finding = {"throttling", "The GPU was throttled",
-                                   .next_step = "Check cooling and power: `nvidia-smi -q -d PERFORMANCE`."}},
-    {check_other_process,
-     .finding = {"other_process", "Another process used the GPU",
-                 .next_step = "Find it with `nvidia-smi`, and measure again without it."}},
-};
-
 static bool ask(const Rule *rule, const Evidence *evidence, Finding *finding) {
     *finding = rule->finding;
     const Figure *figure = rule->check(evidence, finding);
@@ -65,7 +51,7 @@ static Findings ask_all(Arena *arena, const RunRecord *run) {
         parts[gpu] = evidence_of_gpu(&whole, (int)gpu);
     }
     Findings found = {0};
-    for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+    for (const Rule *rule = rules; rule->check; rule++) {
         Finding finding;
         if (!rule->whole_run && gpu_count > 0) {
             ask_of_each(rule, parts, gpu_count, &found);

@@ -1,29 +1,193 @@
 /* Rules on how far the figures can be trusted. */
 #include "base/text.h"
+#include "base/units.h"
 #include "reports/findings/rules.h"
+#include "reports/student.h"
+#include "reports/wording.h"
 
-#include <string.h>
+#include <math.h>
 
-static const Figure *find_disturbed(const Evidence *evidence, const char *cause, Finding *finding) {
-    const Figure *first = NULL;
-    size_t cells = 0;
+enum { ROUNDS_FOR_A_PATTERN = 3, ROUNDS_FOR_A_TREND = 5, MOST_ROUNDS_ADVISED = 1000 };
+
+typedef double Score(const Figure *figure, const Evidence *evidence);
+
+/* The figure with the highest score above `least`, which then holds that score; or NULL. */
+static const Figure *find_highest(const Evidence *evidence, Score *score, double *least) {
+    const Figure *highest = NULL;
     for (size_t i = 0; i < evidence->count; i++) {
-        const Figure *figure = &evidence->figures[i];
-        if (figure->cell->disturbed && strstr(figure->cell->disturbed, cause) && cells++ == 0) {
-            first = figure;
+        double value = score(&evidence->figures[i], evidence);
+        if (value > *least) {
+            highest = &evidence->figures[i];
+            *least = value;
         }
     }
-    if (first) {
-        finding->measured = arena_printf(evidence->arena, "NVML reported \"%s\" during %zu cell%s.",
-                                         first->cell->disturbed, cells, text_plural(cells));
+    return highest;
+}
+
+/* The least factor by which each round's first warm-up, or else first timed repetition, is worse than its
+ * round. */
+static double first_sample_lag(const Figure *figure, bool warmup) {
+    const CellRecord *cell = figure->cell;
+    double least = (double)INFINITY;
+    size_t rounds = 0;
+    uint32_t last_round = 0;
+    for (size_t i = 0; i < cell->trace_count; i++) {
+        const Sample *sample = &cell->trace[i];
+        if (sample->warmup == warmup && sample->round > last_round &&
+            sample->round <= figure->experiment->round_count) {
+            double ratio = sample->value / cell->metrics[0].rounds[sample->round - 1];
+            least = fmin(least, cell->metrics[0].higher_is_better ? 1 / ratio : ratio);
+            last_round = sample->round;
+            rounds++;
+        }
     }
-    return first;
+    return rounds >= ROUNDS_FOR_A_PATTERN && main_outcome(figure->result)->geometric && isfinite(least)
+               ? least
+               : 0;
 }
 
-const Figure *check_throttling(const Evidence *evidence, Finding *finding) {
-    return find_disturbed(evidence, "throttled", finding);
+static double warmup_lag(const Figure *figure, const Evidence *evidence) {
+    (void)evidence;
+    return first_sample_lag(figure, true);
 }
 
-const Figure *check_other_process(const Evidence *evidence, Finding *finding) {
-    return find_disturbed(evidence, "other process", finding);
+static double timed_lag(const Figure *figure, const Evidence *evidence) {
+    (void)evidence;
+    return first_sample_lag(figure, false);
+}
+
+static double share_of_setup(const Figure *figure, const Evidence *evidence) {
+    static const char *const stages[] = {"load_time", "context_time", "plan_time"};
+    (void)evidence;
+    if (!figure_runs(figure, "fft") || !figure_has(figure, "pass", "first")) {
+        return 0;
+    }
+    double setup_s = 0;
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        setup_s += fmax(0, at_least(figure_estimate(figure, stages[i])));
+    }
+    return setup_s / at_most(figure_estimate(figure, "time"));
+}
+
+const Figure *check_first_call(const Evidence *evidence, Finding *finding) {
+    Arena *arena = evidence->arena;
+    double share = 0.5;
+    const Figure *figure = find_highest(evidence, share_of_setup, &share);
+    if (figure) {
+        MEASURED(evidence, finding, "%s took %s, of which the plan took %s and the transform itself only %s.",
+                 figure_name(arena, figure), figure_text(arena, figure, "time"),
+                 figure_text(arena, figure, "plan_time"), figure_text(arena, figure, "execute_time"));
+        return figure;
+    }
+    double lag = 10;
+    figure = find_highest(evidence, warmup_lag, &lag);
+    if (figure) {
+        MEASURED(
+            evidence, finding,
+            "In every round of %s, the first warm-up was at least %s times worse than the timed repetitions.",
+            figure_name(arena, figure), wording_ratio(arena, lag));
+    }
+    return figure;
+}
+
+const Figure *check_short_warmup(const Evidence *evidence, Finding *finding) {
+    double lag = 1.2;
+    const Figure *figure = find_highest(evidence, timed_lag, &lag);
+    if (figure) {
+        MEASURED(evidence, finding,
+                 "In every round of %s, the first timed repetition was at least %s times worse than the "
+                 "round's value.",
+                 figure_name(evidence->arena, figure), wording_ratio(evidence->arena, lag));
+    }
+    return figure;
+}
+
+typedef struct {
+    double change; /* along the fitted line from the first round to the last, as a share of the mean */
+    double t;
+    double freedom;
+} Trend;
+
+static Trend fit_trend(const Figure *figure) {
+    const double *rounds = figure->cell->metrics[0].rounds;
+    double mean = main_outcome(figure->result)->estimate.value;
+    double n = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0, first = 0, last = 0;
+    for (size_t r = 0; r < figure->experiment->round_count; r++) {
+        if (!isnan(rounds[r])) {
+            double value = rounds[r] / mean - 1;
+            last = (double)r;
+            first = n == 0 ? last : first;
+            n++;
+            x += last;
+            y += value;
+            xx += last * last;
+            xy += last * value;
+            yy += value * value;
+        }
+    }
+    if (n < ROUNDS_FOR_A_TREND || !main_outcome(figure->result)->geometric) {
+        return (Trend){0};
+    }
+    double spread = xx - x * x / n;
+    double slope = (xy - x * y / n) / spread;
+    double residue = fmax(yy - y * y / n - slope * slope * spread, 1e-18);
+    return (Trend){slope * (last - first), slope / sqrt(residue / (n - 2) / spread), n - 2};
+}
+
+/* Among many cells some trend by chance, so the test is corrected for their number. */
+static double significant_change(const Figure *figure, const Evidence *evidence) {
+    Trend trend = fit_trend(figure);
+    bool matters = fabs(trend.change) > fmax(0.05, figure->experiment->tolerance);
+    return matters && student_p_value(fabs(trend.t), trend.freedom) * (double)evidence->count < 0.01
+               ? fabs(trend.change)
+               : 0;
+}
+
+const Figure *check_drift(const Evidence *evidence, Finding *finding) {
+    double change = 0;
+    const Figure *figure = find_highest(evidence, significant_change, &change);
+    if (figure) {
+        MEASURED(evidence, finding, "In %s, the %s %s by %s from the first round to the last.",
+                 figure_name(evidence->arena, figure), figure->cell->metrics[0].name,
+                 fit_trend(figure).change > 0 ? "rose" : "fell", wording_percent(evidence->arena, change));
+    }
+    return figure;
+}
+
+/* An interval decides once it excludes no change, or fits in the tolerance. It shrinks with the root of
+ * the rounds; the factor 2 gives about an 80% chance that it then does. */
+static double rounds_to_decide(const Figure *figure, const Evidence *evidence) {
+    const LevelOutcome *outcome = main_outcome(figure->result);
+    double rounds = (double)outcome->change.rounds;
+    if (rounds == 1 && !evidence->run->origin) {
+        return ROUNDS_FOR_A_TREND;
+    }
+    if (outcome->verdict != VERDICT_UNCLEAR) {
+        return 0;
+    }
+    double effect = fabs(outcome->relative.value);
+    double arm = (outcome->relative.high - outcome->relative.low) / 2;
+    double shrink = arm * 1.96 / student_critical_value(0.05, rounds - 1) /
+                    fmax(effect, figure->experiment->tolerance - effect);
+    return fmin(MOST_ROUNDS_ADVISED, fmax(2 * rounds, ceil(2 * rounds * shrink * shrink)));
+}
+
+const Figure *check_few_rounds(const Evidence *evidence, Finding *finding) {
+    Arena *arena = evidence->arena;
+    double needed = 0;
+    const Figure *figure = find_highest(evidence, rounds_to_decide, &needed);
+    if (figure) {
+        size_t rounds = main_outcome(figure->result)->change.rounds;
+        MEASURED(evidence, finding, "After %zu round%s, it is open whether %s differs from its baseline.",
+                 rounds, text_plural(rounds), figure_name(arena, figure));
+        finding->next_step =
+            needed < MOST_ROUNDS_ADVISED
+                ? arena_printf(
+                      arena,
+                      "About %.0f rounds should decide this and any other open comparison: `--rounds %.0f`.",
+                      needed, needed)
+                : "That would take a thousand rounds or more. Raise `tolerance`, or measure on a quieter "
+                  "machine.";
+    }
+    return figure;
 }

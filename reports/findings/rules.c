@@ -1,0 +1,109 @@
+#include "reports/findings/rules.h"
+
+const Rule rules[] = {
+    {check_link_degraded,
+     .finding =
+         {"link_degraded", "The link runs below what card and slot allow", SEVERITY_ALARM, TOPIC_LINK,
+          .suspected =
+              "A badly seated card or riser, lanes shared with another slot, or a BIOS or power setting.",
+          .next_step = "Compare LnkSta with LnkCap in `sudo lspci -vv` during a copy; reseat the card, and "
+                       "check the slot's settings."}},
+    {check_narrow_hop,
+     .finding = {"narrow_hop", "A hop upstream is narrower than the GPU's own link", .topic = TOPIC_LINK,
+                 .suspected = "The slot hangs on the chipset, a switch or Thunderbolt.",
+                 .next_step = "If copies matter, move the card to a slot that is wired to the CPU; `lspci "
+                              "-tv` shows the tree."}},
+    {check_link_underused,
+     .finding = {"link_underused", "Bandwidth is far below the link's rate", SEVERITY_ALARM, TOPIC_LINK,
+                 .next_step = "Read the link under load with `nvidia-smi -q`, and run `gpuexp run pcie_numa` "
+                              "to test the host's side."}},
+    {check_link_guessed,
+     .finding = {"link_guessed", "The figures suggest an old or narrow link", .topic = TOPIC_LINK,
+                 .next_step = "Read the link under load with `nvidia-smi -q`. `gpuexp import --link 3x16` "
+                              "supplies it for imported figures."}},
+    {check_device_memory_slow,
+     .finding = {"device_memory_slow", "Device memory is far below its peak", SEVERITY_ALARM,
+                 TOPIC_DEVICE_MEMORY,
+                 .suspected =
+                     "A lowered memory clock, a power or temperature limit, or other work on the GPU.",
+                 .next_step = "Watch `nvidia-smi -q -d CLOCK,PERFORMANCE,ECC` during a run."}},
+    {check_slow_sibling,
+     .finding =
+         {"slow_sibling", "One GPU is slower than its siblings", SEVERITY_ALARM,
+          .suspected = "Its slot, its cooling or its clocks, or other work on it.",
+          .next_step =
+              "Compare the GPUs in `nvidia-smi -q`. Swapping two cards tells the card from the slot."}},
+    {check_small_copies, .finding = {"small_copies", "Small copies do not fill the link", .topic = TOPIC_LINK,
+                                     .suspected = "Every copy has a fixed cost of some microseconds.",
+                                     .next_step = "Gather small copies into ones of several MiB."}},
+    {check_pageable_bound,
+     .finding = {"pageable_bound", "Pageable memory is the bound", .topic = TOPIC_HOST_MEMORY,
+                 .suspected =
+                     "The driver moves pageable memory through a staging buffer, at the speed of a CPU core.",
+                 .next_step = "Use pinned memory: `cudaMallocHost` or `cudaHostRegister`, and "
+                              "`--memory=pinned` in bandwidthTest."}},
+    {check_host_memory_bound,
+     .finding =
+         {"host_memory_bound", "Host memory may be the bound", .topic = TOPIC_HOST_MEMORY,
+          .suspected =
+              "Empty memory channels or slow DIMMs, unless the job has too few cores to load the memory.",
+          .next_step = "Check with `sudo dmidecode -t memory` that every channel has a DIMM."}},
+    {check_remote_numa,
+     .finding = {"remote_numa", "Memory on another NUMA node costs bandwidth", .topic = TOPIC_HOST_MEMORY,
+                 .suspected = "Those copies also cross the link between the nodes.",
+                 .next_step = "Bind the program to the GPU's node: `numactl --cpunodebind=N --membind=N`."}},
+    {check_unequal_directions,
+     .finding = {"unequal_directions", "The two directions are unequal", .topic = TOPIC_LINK,
+                 .suspected = "The host: chipsets and memory controllers serve a device's reads and writes "
+                              "at different rates.",
+                 .next_step =
+                     "Try each NUMA node with `gpuexp run pcie_numa`, then another slot or a newer BIOS."}},
+    {check_both_ways_slower,
+     .finding = {"both_ways_slower", "Both ways at once are slower than one", .topic = TOPIC_LINK,
+                 .suspected = "The directions compete in a switch, the chipset or host memory.",
+                 .next_step =
+                     "Let uploads and downloads take turns, or try a slot that is wired to the CPU."}},
+    {check_no_overlap,
+     .finding = {"no_overlap", "Copies and kernels do not overlap", .topic = TOPIC_OVERLAP,
+                 .next_step =
+                     "Use pinned memory, two or more streams other than the default one, and chunks of "
+                     "several MiB. The timeline of `gpuexp report --format html` shows what waits."}},
+    {check_inside_cache,
+     true,
+     {"inside_cache", "The working set fits in the cache",
+      .suspected = "The figure is that of the cache, not of the memory.",
+      .next_step = "To measure the memory, use arrays of at least eight times the cache."}},
+    {check_first_call,
+     true,
+     {"first_call", "The first call dominates",
+      .suspected = "Costs that a process pays once: loading libraries and kernels, and making a context.",
+      .next_step = "Keep the process and its plans alive, and time a second call apart from the first."}},
+    {check_slow_plans,
+     .finding =
+         {"slow_plans", "Every FFT plan is slow",
+          .suspected =
+              "cuFFT compiles kernels for each plan, because the JIT cache is off, full or not writable.",
+          .next_step =
+              "Unset CUDA_CACHE_DISABLE, point CUDA_CACHE_PATH at a writable folder, and reuse plans."}},
+    {check_short_warmup,
+     true,
+     {"short_warmup", "The warm-up is too short",
+      .suspected = "Clocks, caches or page tables were still settling.",
+      .next_step = "Raise `warmup` until the first timed repetition is like the rest."}},
+    {check_drift,
+     true,
+     {"drift", "The figures drift",
+      .suspected = "Heat, or other work that came or went. Ratios suffer less than values, because rounds "
+                   "are interleaved.",
+      .next_step = "Let the machine settle, and measure again."}},
+    {check_throttling,
+     .finding = {"throttling", "The GPU was throttled",
+                 .next_step =
+                     "Check cooling and power with `nvidia-smi -q -d PERFORMANCE,POWER,TEMPERATURE`."}},
+    {check_other_process,
+     .finding = {"other_process", "Another process used the GPU",
+                 .suspected = "It may have taken a share of the GPU or the link.",
+                 .next_step = "Find it with `nvidia-smi`, and measure again without it."}},
+    {check_few_rounds, true, {"few_rounds", "Too few rounds to decide", .topic = TOPIC_METHOD}},
+    {0},
+};

@@ -1,0 +1,137 @@
+#include "reports/health.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "reports/findings/kinds.h"
+#include "reports/wording.h"
+
+#include <math.h>
+
+const char *const health_state_names[] = {"as it should be", "NOT as it should be", "not judged"};
+
+/* Judges by the figures alone, and returns false if they are missing. */
+typedef bool Judge(const Evidence *evidence, Health *health);
+
+static void judge_by_share(Arena *arena, const Figure *figure, double least, const char *figures,
+                           Health *health) {
+    const MetricResult *metric = figure_metric(figure, "bandwidth");
+    const char *note = metric->record->limit_note ? metric->record->limit_note : "the limit is unknown";
+    if (isnan(metric->share)) {
+        health->detail = arena_printf(arena, "%s; %s", figures,
+                                      metric->above_limit ? "that is above the known limit" : note);
+        return;
+    }
+    health->state = metric->share >= least ? HEALTH_GOOD : HEALTH_NOT_JUDGED;
+    health->detail = arena_printf(arena, "%s: %s of %s (%s)", figures, wording_percent(arena, metric->share),
+                                  units_format(arena, metric->limit, "B/s"), note);
+    if (health->state != HEALTH_GOOD && at_most(metric->outcome.estimate) >= least * metric->limit) {
+        health->detail = arena_printf(arena, "%s; the rounds differ too much", health->detail);
+    }
+}
+
+static bool judge_link(const Evidence *evidence, Health *health) {
+    Arena *arena = evidence->arena;
+    const Figure *inward = evidence_fastest(evidence, fills_link_inward);
+    const Figure *outward = evidence_fastest(evidence, fills_link_outward);
+    if (inward && outward) {
+        judge_by_share(arena, evidence_fastest(evidence, fills_link), LEAST_LINK_SHARE,
+                       arena_printf(arena, "%s in, %s out", figure_text(arena, inward, "bandwidth"),
+                                    figure_text(arena, outward, "bandwidth")),
+                       health);
+    }
+    return inward && outward;
+}
+
+/* No interface tells the peak of host memory, so it is judged by whether it keeps up with the link. */
+static bool judge_host_memory(const Evidence *evidence, Health *health) {
+    const Figure *host = evidence_fastest(evidence, fills_host_memory);
+    const Figure *copy = evidence_fastest(evidence, fills_link);
+    if (!host) {
+        return false;
+    }
+    const MetricResult *link = copy ? figure_metric(copy, "bandwidth") : NULL;
+    bool keeps_up = link && (link->share >= 0.7 || figure_bandwidth(host) >= link->limit);
+    health->state = keeps_up ? HEALTH_GOOD : HEALTH_NOT_JUDGED;
+    health->detail =
+        arena_printf(evidence->arena, "%s by the CPUs; %s", figure_text(evidence->arena, host, "bandwidth"),
+                     keeps_up ? "it keeps up with the link" : "its peak is unknown");
+    return true;
+}
+
+static bool judge_device_memory(const Evidence *evidence, Health *health) {
+    const Figure *best = evidence_fastest(evidence, fills_device_memory);
+    if (best) {
+        judge_by_share(evidence->arena, best, LEAST_MEMORY_SHARE,
+                       figure_text(evidence->arena, best, "bandwidth"), health);
+    }
+    return best != NULL;
+}
+
+static bool judge_overlap(const Evidence *evidence, Health *health) {
+    for (size_t i = 0; i < evidence->count; i++) {
+        const Figure *figure = &evidence->figures[i];
+        double overlap = figure_estimate(figure, "overlap").value;
+        if (isnan(overlap)) {
+            continue;
+        }
+        const char *obstacle = overlap < LEAST_OVERLAP ? overlap_obstacle(evidence->run, figure) : NULL;
+        health->state = overlap < LEAST_OVERLAP ? HEALTH_NOT_JUDGED : HEALTH_GOOD;
+        health->detail = arena_printf(evidence->arena, "%s of what is possible%s%s",
+                                      wording_percent(evidence->arena, fmax(0, overlap)),
+                                      obstacle ? "; " : "", obstacle ? obstacle : "");
+        return true;
+    }
+    return false;
+}
+
+/* Why a cell of the workload has no figure. */
+static const char *reason_in(const ExperimentRecord *experiment, const char *workload, bool on_host) {
+    for (size_t c = 0; c < experiment->comparison_count; c++) {
+        for (size_t i = 0; i < experiment->comparisons[c].cell_count; i++) {
+            const CellRecord *cell = &experiment->comparisons[c].cells[i];
+            if (cell->reason && text_equal(cell->workload, workload) &&
+                figure_has(&(Figure){.cell = cell}, "device", "cpu") == on_host) {
+                return cell->reason;
+            }
+        }
+    }
+    return NULL;
+}
+
+static const char *why_missing(const RunRecord *run, const char *workload, bool on_host) {
+    for (size_t s = 0; s < run->scenario_count; s++) {
+        for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
+            const char *reason = reason_in(&run->scenarios[s].experiments[e], workload, on_host);
+            if (reason) {
+                return reason;
+            }
+        }
+    }
+    return "no measurement was fit to judge it by";
+}
+
+const Health *health_of_run(Arena *arena, const RunRecord *run, Findings findings) {
+    static const struct {
+        const char *name;
+        Topic topic;
+        const char *workload;
+        Judge *judge;
+    } parts[HEALTH_PARTS] = {{"Link", TOPIC_LINK, "transfer", judge_link},
+                             {"Host memory", TOPIC_HOST_MEMORY, "memory", judge_host_memory},
+                             {"Device memory", TOPIC_DEVICE_MEMORY, "memory", judge_device_memory},
+                             {"Overlap", TOPIC_OVERLAP, "overlap", judge_overlap}};
+    Evidence evidence = evidence_of_run(arena, run);
+    Health *health = ARENA_NEW(arena, Health, HEALTH_PARTS);
+    for (size_t p = 0; p < HEALTH_PARTS; p++) {
+        health[p] = (Health){parts[p].name, HEALTH_NOT_JUDGED, NULL};
+        if (!parts[p].judge(&evidence, &health[p])) {
+            health[p].detail = why_missing(run, parts[p].workload, parts[p].topic == TOPIC_HOST_MEMORY);
+        }
+        for (size_t i = 0; i < findings.count; i++) {
+            if (findings.items[i].topic == parts[p].topic && findings.items[i].severity == SEVERITY_ALARM) {
+                health[p].state = HEALTH_BAD;
+            }
+        }
+    }
+    return health;
+}

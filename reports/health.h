@@ -1,0 +1,20 @@
+/* Whether the link, host memory, device memory and overlap of a run's GPU are as they should be. */
+#pragma once
+
+#include "reports/findings/findings.h"
+
+typedef enum { HEALTH_GOOD, HEALTH_BAD, HEALTH_NOT_JUDGED } HealthState;
+
+/* As people read them. */
+extern const char *const health_state_names[];
+
+typedef struct {
+    const char *part;
+    HealthState state;
+    const char *detail; /* the figure, and why it could not be judged */
+} Health;
+
+enum { HEALTH_PARTS = 4 };
+
+/* Returns HEALTH_PARTS items. `findings` are those of the run, which measured one GPU. */
+const Health *health_of_run(Arena *arena, const RunRecord *run, Findings findings);

@@ -1,0 +1,257 @@
+#include "reports/health.h"
+#include "tests/findings/builder.h"
+
+TEST(a_link_with_half_its_lanes_is_one_alarm) {
+    start("");
+    conditions(copy("", 26), "{'link_generation':5,'link_width':8}");
+    FINDS("link_degraded!");
+    assert_contains(first().measured, "PCIe 5 x8 (31.5 GB/s)");
+    with(gpu(0), "'name':'GeForce RTX 5070 Laptop GPU'");
+    FINDS("link_degraded");
+}
+
+TEST(a_link_that_was_read_while_idle_is_not_degraded) {
+    start("");
+    conditions(copy("", 52), "{'link_generation':1,'link_width':16}");
+    FINDS("");
+}
+
+TEST(a_narrower_hop_is_named_unless_it_sets_no_limit) {
+    start("'hops':[{'max_generation':5,'max_width':16},{'device':'0000:02:00.0','max_generation':5,'max_"
+          "width':4}]");
+    copy("", 52);
+    FINDS("");
+    with(gpu(0), "'link':'PCIe 5 x4','link_limit':15.754e9");
+    comparison.cell_count = 0;
+    copy("", 13);
+    FINDS("narrow_hop");
+    assert_contains(first().measured, "0000:02:00.0");
+}
+
+TEST(a_slow_link_names_only_the_suspects_that_are_on) {
+    start("");
+    copy("", 9);
+    FINDS("link_underused!");
+    assert_null(strstr(first().suspected, "IOMMU"));
+    with(gpu(0), "'iommu':'DMA-FQ','confidential_computing':true");
+    assert_contains(first().suspected, "IOMMU");
+    assert_contains(first().suspected, "confidential computing");
+    assert_null(strstr(first().measured, "IOMMU"));
+}
+
+TEST(a_slow_link_needs_an_interval_that_supports_it) {
+    start("");
+    scatter(copy("", 30)->metrics, 0.3);
+    FINDS("");
+}
+
+TEST(copies_that_are_slow_by_design_do_not_blame_the_link) {
+    start("");
+    copy("'engine':'kernel'", 9);
+    copy("'memory':'managed'", 5);
+    FINDS("");
+}
+
+TEST(an_unknown_link_is_guessed_only_where_it_is_slow) {
+    start("'link':null,'link_limit':null,'link_kind':'unknown'");
+    copy("", 2.6);
+    FINDS("link_guessed");
+    assert_contains(first().suspected, "PCIe 1 x16");
+    copy("", 25);
+    FINDS("");
+}
+
+TEST(machines_without_pcie_or_a_known_peak_get_no_alarm) {
+    const char *machines[] = {"'link_kind':'coherent','link_limit':null",
+                              "'link_kind':'integrated','link_limit':null"};
+    for (size_t i = 0; i < COUNT_OF(machines); i++) {
+        start(machines[i]);
+        with(gpu(0), "'memory_peak':null");
+        conditions(copy("", 3), "{'link_generation':4,'link_width':1}");
+        kernel("", 20);
+        FINDS("");
+    }
+}
+
+TEST(slow_device_memory_is_judged_by_tuned_kernels_alone) {
+    start("");
+    kernel("'width':4,'elements':1", 900);
+    kernel("'stride':32", 100);
+    kernel("'size':4096", 1);
+    FINDS("");
+    kernel("", 1200);
+    FINDS("device_memory_slow!");
+    kernel("", 2700);
+    FINDS("");
+}
+
+TEST(a_gpu_is_compared_with_its_own_model_alone) {
+    start("");
+    add_gpu("");
+    add_gpu("");
+    kernel("'device':0", 2800);
+    kernel("'device':1", 2000);
+    kernel("'device':2", 2790);
+    FINDS("slow_sibling!");
+    assert_int_equal(first().gpu, 1);
+    with(gpu(1), "'name':'A100'");
+    FINDS("");
+}
+
+TEST(small_copies_are_told_with_or_without_large_ones) {
+    start("");
+    copy("'size':4096", 0.5);
+    FINDS("small_copies");
+    copy("", 52);
+    FINDS("small_copies");
+    copy("'size':1048576", 48);
+    FINDS("");
+}
+
+TEST(pageable_memory_is_the_bound_until_it_keeps_up) {
+    start("");
+    copy("'memory':'pageable'", 6);
+    FINDS("pageable_bound");
+    copy("", 48);
+    assert_contains(first().measured, "8.00 times");
+    copy("'memory':'pageable'", 47);
+    FINDS("");
+}
+
+TEST(information_is_given_once_for_all_gpus) {
+    start("");
+    add_gpu("");
+    copy("'memory':'pageable'", 6);
+    copy("'memory':'pageable','device':1", 6);
+    FINDS("pageable_bound");
+    assert_contains(first().measured, "also holds for GPU 1");
+}
+
+TEST(host_memory_is_the_bound_only_where_copies_fall_short) {
+    start("");
+    kernel("'device':'cpu'", 40);
+    copy("", 37);
+    FINDS("host_memory_bound");
+    copy("", 52);
+    FINDS("");
+}
+
+TEST(a_remote_node_is_a_penalty_and_no_fault_of_the_link) {
+    start("");
+    with(run.machine, "'numa_nodes':[{},{}]");
+    copy("'numa':1", 25)->placement = with(NULL, "'nodes':'1'");
+    FINDS("");
+    copy("'numa':0", 52)->placement = with(NULL, "'nodes':'0'");
+    FINDS("remote_numa");
+    CellRecord *by_affinity = copy("'affinity':'far'", 51.9);
+    by_affinity->placement = with(NULL, "'cpus':'8-15'");
+    conditions(by_affinity, "{'buffer_nodes':'1'}");
+    FINDS("");
+}
+
+TEST(directions_are_unequal_only_at_equal_settings) {
+    start("");
+    copy("", 52);
+    copy("'direction':'d2h','size':16777216", 38);
+    FINDS("");
+    copy("'direction':'d2h'", 38);
+    FINDS("unequal_directions");
+    scatter(cells[2].metrics, 0.3);
+    FINDS("");
+}
+
+TEST(one_direction_that_collapses_is_an_alarm) {
+    start("");
+    copy("", 52);
+    copy("'direction':'d2h'", 12);
+    FINDS("link_underused! unequal_directions");
+}
+
+TEST(both_ways_are_set_against_one) {
+    start("");
+    copy("", 52);
+    copy("'direction':'bidirectional'", 44);
+    FINDS("both_ways_slower");
+    copy("'direction':'bidirectional'", 70);
+    FINDS("");
+}
+
+TEST(missing_overlap_is_explained_by_its_settings) {
+    const char *cases[][2] = {{"'memory':'pageable'", "not pinned"},
+                              {"'streams':1", "one stream"},
+                              {"'default_stream':true", "default stream"},
+                              {"'size':65536", "so small"},
+                              {"'env.CUDA_LAUNCH_BLOCKING':'1'", "CUDA_LAUNCH_BLOCKING"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        start("");
+        overlap(cases[i][0], 0.02);
+        FINDS("no_overlap");
+        assert_contains(first().suspected, cases[i][1]);
+    }
+}
+
+TEST(missing_overlap_without_a_cause_is_an_alarm) {
+    start("");
+    overlap("", -0.02);
+    FINDS("no_overlap!");
+    start("");
+    overlap("'streams':1", 0.01);
+    overlap("", 0.9);
+    FINDS("");
+}
+
+TEST(heat_is_an_alarm_and_the_power_cap_is_not) {
+    start("");
+    CellRecord *cell = kernel("", 2700);
+    FINDS("");
+    cell->disturbed = "throttled: power cap; 1 other process on the GPU";
+    FINDS("throttling other_process");
+    cell->disturbed = "throttled: power cap, temperature";
+    FINDS("throttling!");
+}
+
+TEST(health_tells_good_bad_and_unknown_apart) {
+    start("'memory_peak':null");
+    copy("", 9);
+    copy("'direction':'d2h'", 9);
+    kernel("", 300);
+    kernel("'device':'cpu'", 100);
+    CellRecord *skipped = overlap("", 1);
+    skipped->status = CELL_SKIPPED;
+    skipped->reason = "no cuFFT";
+    const Health *health = health_of_run(&arena, &run, findings_of_run(&arena, &run));
+    const HealthState expected[] = {HEALTH_BAD, HEALTH_GOOD, HEALTH_NOT_JUDGED, HEALTH_NOT_JUDGED};
+    for (size_t i = 0; i < HEALTH_PARTS; i++) {
+        assert_int_equal(health[i].state, expected[i]);
+    }
+    assert_contains(health[0].detail, "14% of 63.0 GB/s");
+    assert_string_equal(health[3].detail, "no cuFFT");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_link_with_half_its_lanes_is_one_alarm),
+        cmocka_unit_test(a_link_that_was_read_while_idle_is_not_degraded),
+        cmocka_unit_test(a_narrower_hop_is_named_unless_it_sets_no_limit),
+        cmocka_unit_test(a_slow_link_names_only_the_suspects_that_are_on),
+        cmocka_unit_test(a_slow_link_needs_an_interval_that_supports_it),
+        cmocka_unit_test(copies_that_are_slow_by_design_do_not_blame_the_link),
+        cmocka_unit_test(an_unknown_link_is_guessed_only_where_it_is_slow),
+        cmocka_unit_test(machines_without_pcie_or_a_known_peak_get_no_alarm),
+        cmocka_unit_test(slow_device_memory_is_judged_by_tuned_kernels_alone),
+        cmocka_unit_test(a_gpu_is_compared_with_its_own_model_alone),
+        cmocka_unit_test(small_copies_are_told_with_or_without_large_ones),
+        cmocka_unit_test(pageable_memory_is_the_bound_until_it_keeps_up),
+        cmocka_unit_test(information_is_given_once_for_all_gpus),
+        cmocka_unit_test(host_memory_is_the_bound_only_where_copies_fall_short),
+        cmocka_unit_test(a_remote_node_is_a_penalty_and_no_fault_of_the_link),
+        cmocka_unit_test(directions_are_unequal_only_at_equal_settings),
+        cmocka_unit_test(one_direction_that_collapses_is_an_alarm),
+        cmocka_unit_test(both_ways_are_set_against_one),
+        cmocka_unit_test(missing_overlap_is_explained_by_its_settings),
+        cmocka_unit_test(missing_overlap_without_a_cause_is_an_alarm),
+        cmocka_unit_test(heat_is_an_alarm_and_the_power_cap_is_not),
+        cmocka_unit_test(health_tells_good_bad_and_unknown_apart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -5,7 +5,8 @@ from tests.kernels.scenarios import scenario
 
 SOURCE = """
     #include <cuda_fp16.h>
-    template <int STEP> __global__ void mix(half *data, int *total, const unsigned char *digits, double factor, int n) {
+    template <int STEP>
+    __global__ void mix(half *data, int *total, const unsigned char *digits, double factor, int n) {
         extern __shared__ char room[];
         int i = blockIdx.x * blockDim.x + threadIdx.x;
         if (i < n) {

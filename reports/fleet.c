@@ -6,6 +6,7 @@
 #include "reports/findings/findings.h"
 #include "reports/fleet_outliers.h"
 #include "reports/text_set.h"
+#include "reports/walk.h"
 #include "reports/wording.h"
 
 #include <math.h>
@@ -121,10 +122,6 @@ static void add_reading(Fleet *fleet, Reading reading) {
     Arena *arena = fleet->arena;
     const char *key =
         arena_printf(arena, "%zu %zu", fleet->nodes[reading.node].group, enrol_cell(fleet, &reading));
-    LevelOutcome outcome;
-    estimate_levels(&(Series){reading.cell->metrics->rounds, NO_BASELINE, true}, 1,
-                    reading.experiment->round_count, 0, &outcome);
-    reading.estimate = outcome.estimate;
     if (!(reading.estimate.value > 0 && isfinite(reading.estimate.high))) {
         return;
     }
@@ -141,21 +138,21 @@ static void add_reading(Fleet *fleet, Reading reading) {
 }
 
 static void add_run(Fleet *fleet, const RunRecord *run) {
+    Arena scratch = {0};
     size_t node = enrol_node(fleet, run);
-    for (size_t s = 0; s < run->scenario_count; s++) {
-        for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
-            const ExperimentRecord *experiment = &run->scenarios[s].experiments[e];
-            for (size_t c = 0; c < experiment->comparison_count; c++) {
-                const ComparisonRecord *comparison = &experiment->comparisons[c];
-                for (size_t i = 0; i < comparison->cell_count; i++) {
-                    if (comparison->cells[i].status == CELL_OK) {
-                        add_reading(fleet, (Reading){node, run, experiment, comparison,
-                                                     .cell = &comparison->cells[i]});
-                    }
-                }
+    size_t count = 0;
+    const Stop *stops = walk_run(&scratch, run, &count);
+    for (size_t s = 0; s < count; s++) {
+        const ComparisonResult *result = &stops[s].result;
+        for (const CellResult *cell = result->cells; cell < result->cells + result->record->cell_count;
+             cell++) {
+            if (has_figure(cell)) {
+                add_reading(fleet, (Reading){node, run, stops[s].experiment, result->record, cell->record,
+                                             main_outcome(cell)->estimate});
             }
         }
     }
+    arena_clear(&scratch);
 }
 
 /* In the first round; NAN where it is unknown. */

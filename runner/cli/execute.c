@@ -1,8 +1,11 @@
 #include "runner/cli/execute.h"
 
 #include "base/clock.h"
+#include "base/json.h"
+#include "reports/text_set.h"
 #include "runner/cli/shard.h"
 #include "runner/process/signals.h"
+#include "runner/process/turn.h"
 #include "runner/run/campaign.h"
 #include "runner/run/rounds.h"
 
@@ -13,14 +16,52 @@ const Option option_allow_move = {
     "--allow-move", NULL,
     "With --resume on another machine or build, start the unfinished comparisons afresh"};
 
+static void add_gpus(Arena *arena, const Matrix *matrix, TextSet *uuids) {
+    for (size_t c = 0; c < matrix->comparison_count; c++) {
+        for (size_t i = 0; i < matrix->comparisons[c].cell_count; i++) {
+            const Placement *placement = matrix->comparisons[c].cells[i].placement;
+            for (size_t g = 0; !placement->skip && g < json_array_size(placement->gpus); g++) {
+                text_set_add(arena, uuids, json_text_at(json_array_get(placement->gpus, g), "uuid"));
+            }
+        }
+    }
+}
+
+static void announce(void *progress, const char *message) {
+    progress_message(progress, message);
+}
+
+/* The turn lasts for the whole run, so that no other run's work falls between its rounds. */
+static Turn take_turn(const Campaign *campaign, Progress *progress) {
+    TextSet uuids = {0};
+    for (const Plan *plan = campaign->plans; plan < campaign->plans + campaign->plan_count; plan++) {
+        for (size_t i = 0; i < plan->scenario->experiment_count; i++) {
+            add_gpus(campaign->arena, &plan->matrices[i], &uuids);
+        }
+    }
+    Turn turn = {0};
+    Error error;
+    if (!turn_take(campaign->arena, &turn, uuids.items, uuids.count, announce, progress, &error)) {
+        error_set(&error,
+                  "warning: this run does not take turns with your others: %s; GPUEXP_LOCK_FOLDER names "
+                  "another folder",
+                  error.message);
+        progress_message(progress, error.message);
+    }
+    progress->started_s = clock_monotonic_s();
+    return turn;
+}
+
 static bool measure(const Campaign *campaign, RunRecord *run, Progress *progress, Error *error) {
     for (size_t i = 0; i < run->scenario_count; i++) {
         progress->total += rounds_left(&run->scenarios[i]);
     }
+    Turn turn = take_turn(campaign, progress);
     bool ok = true;
     for (size_t i = 0; ok && i < campaign->plan_count; i++) {
         ok = rounds_run(&campaign->plans[i], &run->scenarios[i], campaign->store, progress, error);
     }
+    turn_end(&turn);
     progress_end(progress);
     run->status = signals_caught() ? RUN_INTERRUPTED : RUN_DONE;
     run->finished_s = clock_unix_s();

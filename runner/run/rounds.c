@@ -25,10 +25,14 @@ typedef struct {
     size_t last_round; /* as far as is known */
 } Rounds;
 
+static bool is_living(const CellRecord *cell) {
+    return cell->status == CELL_PENDING || cell->status == CELL_OK;
+}
+
 static size_t count_living(const ComparisonRecord *comparison) {
     size_t count = 0;
     for (size_t i = 0; i < comparison->cell_count; i++) {
-        count += comparison->cells[i].status == CELL_PENDING || comparison->cells[i].status == CELL_OK;
+        count += is_living(&comparison->cells[i]);
     }
     return count;
 }
@@ -38,8 +42,7 @@ size_t rounds_whole(const ExperimentRecord *experiment, const ComparisonRecord *
     size_t whole = experiment->round_count;
     for (const CellRecord *cell = comparison->cells; cell < comparison->cells + comparison->cell_count;
          cell++) {
-        bool living = cell->status == CELL_PENDING || cell->status == CELL_OK;
-        while (living && whole > 0 && !cell->conditions[whole - 1] &&
+        while (is_living(cell) && whole > 0 && !cell->conditions[whole - 1] &&
                isnan(cell->metrics[0].rounds[whole - 1])) {
             whole--;
         }

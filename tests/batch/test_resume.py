@@ -6,7 +6,8 @@ from contextlib import closing
 from tests.batch.base import HEAD, BatchTest
 
 NODE2 = {"SLURMD_NODENAME": "node2"}
-ROUNDS = "SELECT host, experiment, status, count(*) FROM samples WHERE metric = 'rate' GROUP BY run, 2 ORDER BY run, 2"
+ROUNDS = """SELECT host, experiment, status, count(*) FROM samples WHERE metric = 'rate'
+            GROUP BY run, experiment ORDER BY run, experiment"""
 
 
 class Resume(BatchTest):

@@ -44,7 +44,8 @@ static void add_figure(Document *document, const json_t *figure, const char *uni
     bool measured = metric && !selection_lack(arena, figure, cell);
     double here = measured ? metric->outcome.estimate.value : (double)NAN;
     const char *printed = json_text_at(figure, "printed");
-    DOCUMENT_ROW(document, name, metric ? metric->record->name : json_text_at(figure, "metric"),
+    DOCUMENT_ROW(document, name || !cell ? name : cell->record->workload,
+                 metric ? metric->record->name : json_text_at(figure, "metric"),
                  unit ? text_append(arena, printed, " ", unit) : printed,
                  share_text(arena, value / json_number_at(figure, "limit")),
                  measured ? units_format(arena, here, metric->record->unit) : "not measured",
@@ -59,6 +60,9 @@ static void add_figures(Document *document, const ExperimentResult *experiment, 
     if (json_array_size(figures) == 0) {
         return;
     }
+    const char *means = json_text_at(published, "means");
+    document_add(document, BLOCK_ITEM,
+                 unit && means ? arena_printf(document->arena, "Its %s is read as %s.", unit, means) : NULL);
     document_add_table(document, "llrrrrr");
     DOCUMENT_ROW(document, "cell", "metric", "source", "of its limit", "here", "of limit", "here / source");
     for (size_t f = 0; f < json_array_size(figures); f++) {
@@ -187,12 +191,8 @@ void published_compose(Document *document, const ExperimentResult *experiment) {
         return;
     }
     const char *hardware = json_text_at(published, "hardware");
-    const char *unit = json_text_at(published, "unit");
-    const char *means = json_text_at(published, "means");
     DOCUMENT_PRINTF(document, BLOCK_CAPTION, "Published: %s", json_text_at(published, "source"));
     document_add(document, BLOCK_ITEM, hardware ? arena_printf(arena, "Hardware: %s", hardware) : NULL);
-    document_add(document, BLOCK_ITEM,
-                 unit && means ? arena_printf(arena, "Its %s is read as %s.", unit, means) : NULL);
     document_add(document, BLOCK_ITEM, json_text_at(published, "note"));
     add_figures(document, experiment, published);
     add_claims(document, experiment, published);

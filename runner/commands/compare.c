@@ -6,8 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON };
-static const char *const formats[] = {"text", "markdown", "json", NULL};
+static const char *const formats[] = {"text", "markdown", "html", "json", NULL};
+
+/* In the order of `formats`. JSON is no document. */
+static void (*const writers[])(const Document *, FILE *) = {document_write_text, document_write_markdown,
+                                                            document_write_html, NULL};
 
 static const Option option_gate = {"--fail-on-regression", NULL,
                                    "Exit with 4 if a cell of B is worse than in A beyond the tolerance"};
@@ -38,7 +41,7 @@ static bool read_run(const Arguments *arguments, const char *operand, const char
 
 static void write_report(Arena *arena, const RunComparison *comparison, const char *const *paths, int format,
                          FILE *output) {
-    if (format == FORMAT_JSON) {
+    if (!writers[format]) {
         json_dumpf(compare_report_json(arena, comparison, paths), output,
                    JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
         fputc('\n', output);
@@ -46,7 +49,7 @@ static void write_report(Arena *arena, const RunComparison *comparison, const ch
     }
     Document document = {.arena = arena};
     compare_report_compose(&document, comparison, paths);
-    (format == FORMAT_TEXT ? document_write_text : document_write_markdown)(&document, output);
+    writers[format](&document, output);
 }
 
 static int gate(const RunComparison *comparison) {
@@ -68,7 +71,7 @@ static int run(const Arguments *arguments) {
     Error error;
     RunRecord runs[2];
     const char *paths[2];
-    int format = FORMAT_TEXT;
+    int format = 0;
     double tolerance = (double)NAN;
     const char *share = arguments_value(arguments, &option_tolerance, NULL);
     if (!output_choose_format(arguments, formats, &format, &error) ||

@@ -54,7 +54,8 @@ class Compare(ProgramTest):
     def test_names_stay_text(self):
         self.store(ECHO + 'set: {rate: 1}\nvary: {k: {"\\e[31m<b>|": {}, b: {}}}')
         self.assertNotIn("\x1b", self.gpuexp("compare", 1, 1).stdout)
-        self.assertNotIn("<b>|", self.gpuexp("compare", 1, 1, "--format", "markdown").stdout)
+        for name in ["markdown", "html"]:
+            self.assertNotIn("<b>|", self.gpuexp("compare", 1, 1, "--format", name).stdout)
 
 
 class Conditions(FakeGpuTest):

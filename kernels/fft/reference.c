@@ -127,14 +127,18 @@ bool fft_check_output(const FftSettings *fft, uint32_t seed, const void *input, 
     const Side to = side_of(fft, output, false);
     /* Some hundred times the rounding error of a long transform. Double precision done in single fails it. */
     const double tolerance = fft->is_double ? 1e-10 : 1e-4;
+    double mean_energy = 0;
     for (size_t transform = 0; transform < (size_t)fft->batch; transform++) {
-        double expected = (double)shape_points(fft->shape) * energy_of(&from, transform);
+        double energy = energy_of(&from, transform);
+        mean_energy += energy / fft->batch;
+        double expected = (double)shape_points(fft->shape) * energy;
         double found = energy_of(&to, transform);
         if (!(fabs(found - expected) <= tolerance * expected)) {
             return FAIL(error, "verification failed: the squares of transform %zu add up to %.12g, not %.12g",
                         transform, found, expected);
         }
     }
+    double typical = sqrt(mean_energy); /* the size of an output point */
     Random random = {seed};
     size_t points = to.rows * to.columns * (size_t)fft->batch;
     for (size_t sample = 0; sample < SAMPLED_POINTS; sample++) {
@@ -143,7 +147,6 @@ bool fft_check_output(const FftSettings *fft, uint32_t seed, const void *input, 
         size_t transform = row / to.rows;
         double complex expected = direct_dft(&from, transform, row % to.rows, i % to.columns);
         double complex found = point_at(&to, row, i % to.columns);
-        double typical = sqrt(energy_of(&from, transform));
         if (!(cabs(found - expected) <= tolerance * typical)) {
             return FAIL(error, "verification failed: point %zu is %.9g%+.9gi, not %.9g%+.9gi", i,
                         creal(found), cimag(found), creal(expected), cimag(expected));

@@ -79,7 +79,8 @@ static bool is_new(const Search *search, const char *key) {
 static void note(Search *search, const char *name, const char *cause, const char *a, const char *b) {
     Arena *arena = search->arena;
     Differences *found = &search->found;
-    Difference difference = {name, {a ? a : "unknown", b ? b : "unknown"}};
+    Difference difference = {name,
+                             {arena_text(arena, a ? a : "unknown"), arena_text(arena, b ? b : "unknown")}};
     if (text_equal(a, b) || !is_new(search, arena_printf(arena, "%s\n%s\n%s", name, difference.values[0],
                                                          difference.values[1]))) {
         return;

@@ -1,5 +1,6 @@
 #include "reports/findings/findings.h"
 
+#include "base/json.h"
 #include "reports/findings/rules.h"
 #include "reports/wording.h"
 
@@ -15,6 +16,12 @@ static bool ask(const Rule *rule, const Evidence *evidence, Finding *finding) {
     return figure != NULL;
 }
 
+/* Imported figures may be of GPU 3 alone, so a GPU's number is not its position. */
+static const char *gpu_number(const Evidence *part) {
+    double index = json_number_at(part->figures->gpu, "index");
+    return arena_printf(part->arena, "%.0f", index >= 0 ? index : part->figures->cell->gpu);
+}
+
 /* Each GPU gets an alarm of its own. Information is given for the first, and names the others. */
 static void ask_of_each(const Rule *rule, const Evidence *parts, size_t count, Findings *found) {
     Arena *arena = parts->arena;
@@ -27,11 +34,11 @@ static void ask_of_each(const Rule *rule, const Evidence *parts, size_t count, F
             continue;
         }
         if (finding.severity == SEVERITY_INFORMATION && told != SIZE_MAX) {
-            *ARENA_PUSH(arena, others, other_count) = arena_printf(arena, "%zu", gpu);
+            *ARENA_PUSH(arena, others, other_count) = gpu_number(&parts[gpu]);
             continue;
         }
         if (count > 1) {
-            finding.measured = arena_printf(arena, "GPU %zu: %s", gpu, finding.measured);
+            finding.measured = arena_printf(arena, "GPU %s: %s", gpu_number(&parts[gpu]), finding.measured);
         }
         told = finding.severity == SEVERITY_INFORMATION ? found->count : told;
         *ARENA_PUSH(arena, found->items, found->count) = finding;

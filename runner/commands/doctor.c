@@ -1,0 +1,116 @@
+#include "base/text.h"
+#include "reports/document.h"
+#include "reports/findings/section.h"
+#include "reports/health.h"
+#include "reports/overview.h"
+#include "runner/cli/execute.h"
+#include "runner/cli/status.h"
+#include "runner/scenario/shipped.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const Option option_page_format = {"--format", "FORMAT", "text, or markdown for a bug report"};
+static const Option option_keep = {"--db", "PATH",
+                                   "Keep the run in this database; by default nothing is kept"};
+
+static void give(Arguments *arguments, const Option *option, const char *value) {
+    if (value) {
+        *ARENA_PUSH(arguments->arena, arguments->options, arguments->option_count) =
+            (GivenOption){option, value};
+    }
+}
+
+/* By its path, for a file named "doctor" in the working folder would go before its bare name. */
+static const char *scenario_path(Arena *arena) {
+    for (const char **path = shipped_paths(arena); *path; path++) {
+        if (text_equal(shipped_name(arena, *path), "doctor")) {
+            return *path;
+        }
+    }
+    return "doctor";
+}
+
+static int execute_and_forget(Arguments *arguments, const Request *request, RunRecord *stored) {
+    const char *folder = getenv("TMPDIR");
+    char *path =
+        arena_printf(arguments->arena, "%s/gpuexp-doctor-XXXXXX", folder && *folder ? folder : "/tmp");
+    int file = mkstemp(path);
+    if (file < 0) {
+        Error error;
+        error_set(&error, "%s: %s; set TMPDIR, or name a database with --db", path, strerror(errno));
+        return command_fail(EXIT_FAILED, &error);
+    }
+    close(file);
+    give(arguments, &option_db, path);
+    int code = request_execute(arguments, request, stored);
+    unlink(path);
+    return code;
+}
+
+static int examine(const Arguments *given, RunRecord *stored) {
+    const char *path = scenario_path(given->arena);
+    const char *database = arguments_value(given, &option_keep, NULL);
+    Arguments arguments = {.arena = given->arena, .operands = &path, .operand_count = 1};
+    give(&arguments, &option_db, database);
+    give(&arguments, &option_rounds, arguments_value(given, &option_rounds, NULL));
+    give(&arguments, &option_quiet, isatty(STDERR_FILENO) ? NULL : "");
+    Request request;
+    int code = request_load(&arguments, &request);
+    if (code != EXIT_DONE) {
+        return code;
+    }
+    return database ? request_execute(&arguments, &request, stored)
+                    : execute_and_forget(&arguments, &request, stored);
+}
+
+static Document compose(Arena *arena, const RunRecord *run, Findings findings) {
+    Document document = {.arena = arena};
+    DOCUMENT_PRINTF(&document, BLOCK_TITLE, "gpuexp doctor on %s", run->host ? run->host : "an unknown host");
+    document_add_items(&document, overview_machine(arena, run->machine));
+    size_t gpus = json_array_size(json_object_get(run->machine, "gpus"));
+    document_add(&document, BLOCK_PARAGRAPH,
+                 gpus > 1 ? "Only GPU 0 was examined; CUDA_VISIBLE_DEVICES chooses another." : NULL);
+    document_add_table(&document, "lll");
+    DOCUMENT_ROW(&document, "part", "state", "measured");
+    const Health *health = health_of_run(arena, run, findings);
+    for (size_t i = 0; i < HEALTH_PARTS; i++) {
+        DOCUMENT_ROW(&document, health[i].part, health_state_names[health[i].state], health[i].detail);
+    }
+    findings_add_to(&document, findings);
+    document_add(&document, BLOCK_FOOTER, overview_counts(arena, run));
+    return document;
+}
+
+static int run(const Arguments *arguments) {
+    const char *format = arguments_value(arguments, &option_page_format, "text");
+    int choice = text_index(format, (const char *[]){"text", "markdown", NULL});
+    if (choice < 0) {
+        Error error;
+        error_set(&error, "unknown format '%s'; the choices are text, markdown", format);
+        return command_fail(EXIT_USAGE, &error);
+    }
+    RunRecord stored;
+    int code = examine(arguments, &stored);
+    if (code != EXIT_DONE) {
+        return code;
+    }
+    Findings findings = findings_of_run(arguments->arena, &stored);
+    Document document = compose(arguments->arena, &stored, findings);
+    (choice == 0 ? document_write_text : document_write_markdown)(&document, stdout);
+    code = status_of_runs(arguments, &stored, 1);
+    bool has_alarm = findings.count > 0 && findings.items[0].severity == SEVERITY_ALARM;
+    return has_alarm && (code == EXIT_DONE || code == EXIT_SKIPPED) ? EXIT_UNMET : code;
+}
+
+const Command command_doctor = {
+    .name = "doctor",
+    .operands = "",
+    .summary = "Say whether link, host memory, device memory and overlap are as they should be",
+    .options = (const Option *const[]){&option_page_format, &option_keep, &option_rounds, NULL},
+    .examples = "  gpuexp doctor\n"
+                "  CUDA_VISIBLE_DEVICES=1 gpuexp doctor --format markdown\n",
+    .run = run,
+};

@@ -1,0 +1,36 @@
+/* Turns the output of bandwidthTest, nvbandwidth and BabelStream into runs. Does no I/O but for
+ * import_store. docs/import.md describes the formats. */
+#pragma once
+
+#include "store/store.h"
+
+enum {
+    IMPORT_MAX_BYTES = 4 << 20,
+    IMPORT_MAX_FIGURES = 20000,
+    IMPORT_MAX_RUNS = 1000,
+    IMPORT_MAX_GPUS = 256
+};
+
+/* What the user knows about the machine. It goes before what the text says. NULL and 0 are unknown. */
+typedef struct {
+    const char *host;
+    const char *gpu;
+    int link_generation;
+    int link_width;
+} ImportFacts;
+
+/* Reads "3x16" into `facts`. */
+bool import_parse_link(const char *text, ImportFacts *facts, Error *error);
+
+typedef struct {
+    RunRecord *runs; /* each metric holds its one value in `rounds` */
+    size_t count;
+} Imported;
+
+/* Adds the runs in `bytes`, which need not end in a NUL, to `imported`; all of it lives in the arena.
+ * `name` is the file's. On failure, the message starts with it and, if one is at fault, the line. */
+bool import_parse(Arena *arena, const char *name, const char *bytes, size_t size_bytes,
+                  const ImportFacts *facts, Imported *imported, Error *error);
+
+/* Stores a run that import_parse made, dated now, and fills in its id. */
+bool import_store(Store *store, RunRecord *run, Error *error);

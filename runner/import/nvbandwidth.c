@@ -1,0 +1,257 @@
+/* Reads nvbandwidth's matrices, from its text and from its JSON. */
+#include "base/json.h"
+#include "base/text.h"
+#include "runner/import/parser.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The tests that `transfer` has too. All others keep their own names. */
+static const struct {
+    const char *test; /* without _ce or _sm */
+    const char *direction;
+    const char *metric;
+    double factor;
+} transfers[] = {
+    {"host_to_device_memcpy", "h2d", "bandwidth", 1},
+    {"device_to_host_memcpy", "d2h", "bandwidth", 1},
+    {"host_to_device_bidirectional_memcpy", "bidirectional", "bandwidth_h2d", 1},
+    {"device_to_host_bidirectional_memcpy", "bidirectional", "bandwidth_d2h", 1},
+    {"device_local_copy", "d2d", "bandwidth", 2}, /* it counts each byte once, not its read and its write */
+};
+
+static Reading transfer_reading(Parser *parser, size_t kind, bool by_kernel) {
+    const NvbandwidthState *state = &parser->nvbandwidth;
+    int64_t size_bytes = state->has_small_default ? 64 << 20 : 512 << 20;
+    Reading reading =
+        parser_transfer(parser, transfers[kind].direction, "pinned", state->has_other_size ? 0 : size_bytes);
+    json_put_text(reading.params, "engine", by_kernel ? "kernel" : NULL);
+    reading.metric = transfers[kind].metric;
+    reading.value = transfers[kind].factor;
+    reading.note = state->has_other_size
+                       ? "The size is unknown: nvbandwidth does not print it, and it was below the default."
+                       : "The size is assumed to be nvbandwidth's default, for it prints none.";
+    if (text_equal(transfers[kind].direction, "bidirectional")) {
+        reading.experiment = "both_ways";
+        reading.variable = NULL;
+    }
+    return reading;
+}
+
+/* Its `value` is the factor for the printed one. */
+static Reading reading_of(Parser *parser, const char *test, bool is_latency) {
+    for (size_t i = 0; i < COUNT_OF(transfers) && !is_latency; i++) {
+        size_t length = strlen(transfers[i].test);
+        if (strncmp(test, transfers[i].test, length) == 0 &&
+            text_index(test + length, (const char *[]){"", "_ce", "_sm", NULL}) >= 0) {
+            return transfer_reading(parser, i, text_equal(test + length, "_sm"));
+        }
+    }
+    Reading reading = {.experiment = test,
+                       .variable = "device",
+                       .workload = "nvbandwidth",
+                       .params = arena_json(parser->arena, json_object()),
+                       .value = 1,
+                       .metric = is_latency ? "latency" : "bandwidth",
+                       .unit = is_latency ? "s" : "B/s"};
+    bool is_chase = text_equal(test, "host_device_latency_sm");
+    reading.workload = is_chase ? "latency" : reading.workload;
+    json_put_text(reading.params, is_chase ? "operation" : "test", is_chase ? "host_chase" : test);
+    return reading;
+}
+
+/* Adds the rows from `first` up to `end`. A column is a GPU. */
+static bool add_rows(Parser *parser, const ResultMatrix *matrix, const char *name, size_t first, size_t end) {
+    enum { LONGEST_NAME = 100 };
+    bool is_latency = strstr(matrix->description, "(ns)");
+    if (!is_latency && !strstr(matrix->description, "(gb/s)")) {
+        return FAIL(parser->error, "expected a matrix in (GB/s) or (ns)");
+    }
+    if (!name || strlen(name) > LONGEST_NAME) {
+        return FAIL(parser->error,
+                    "the matrix has no name; paste the line 'Running ...' above it, or 'SUM ...' below");
+    }
+    const char *test = text_printable(parser->arena, name);
+    for (size_t i = first * matrix->columns; i < end * matrix->columns; i++) {
+        if (isnan(matrix->values[i])) {
+            continue;
+        }
+        Reading reading = reading_of(parser, test, is_latency);
+        reading.tool = "nvbandwidth";
+        reading.device = (int)(i % matrix->columns);
+        reading.value *= matrix->values[i] * (is_latency ? 1e-9 : 1e9);
+        if (end - first > 1) {
+            json_object_set_new(reading.params, "row",
+                                json_integer((json_int_t)(i / matrix->columns - first)));
+        }
+        if (!parser_add(parser, reading)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_value(Parser *parser, ResultMatrix *matrix, const char *word) {
+    double *value = ARENA_PUSH(parser->arena, matrix->values, matrix->count);
+    *value = (double)NAN;
+    return text_index(word, (const char *[]){"n/a", NULL}) == 0 || parser_number(parser, word, value);
+}
+
+static void read_version(Parser *parser, const char *version) {
+    parser_begin_printout(parser);
+    bool is_early = version && strncmp(version, "v0.", 3) == 0 && strtol(version + 3, NULL, 10) < 7;
+    parser->nvbandwidth = (NvbandwidthState){.has_small_default = is_early};
+}
+
+static void read_warning(Parser *parser, const char *warning) {
+    parser->nvbandwidth.has_other_size |= warning && strstr(warning, "buffer size that is smaller");
+}
+
+static bool is_label(Parser *parser, size_t word, size_t number) {
+    return text_equal(parser->words[word], arena_printf(&parser->scratch, "%zu", number));
+}
+
+static bool read_columns(Parser *parser, ResultMatrix *matrix) {
+    for (size_t i = 0; i < parser->word_count; i++) {
+        if (i == IMPORT_MAX_GPUS || !is_label(parser, i, i)) {
+            return FAIL(parser->error, "expected the numbers of the matrix's columns, from 0 to at most %d",
+                        IMPORT_MAX_GPUS - 1);
+        }
+    }
+    matrix->columns = parser->word_count;
+    return true;
+}
+
+static bool read_row(Parser *parser, ResultMatrix *matrix) {
+    size_t row = matrix->count / matrix->columns;
+    if (!is_label(parser, 0, row) || parser->word_count != matrix->columns + 1) {
+        return FAIL(parser->error, "expected row %zu of the matrix, with %zu figure%s", row, matrix->columns,
+                    text_plural(matrix->columns));
+    }
+    for (size_t i = 1; i < parser->word_count; i++) {
+        if (!add_value(parser, matrix, parser->words[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool close_matrix(Parser *parser) {
+    NvbandwidthState *state = &parser->nvbandwidth;
+    const char *name =
+        parser_after(parser, "sum ") && parser->word_count == 3 ? parser->words[1] : state->test;
+    bool ok = add_rows(parser, &state->matrix, name, 0, state->matrix.count / state->matrix.columns);
+    state->matrix = (ResultMatrix){0};
+    state->test = NULL;
+    return ok;
+}
+
+bool nvbandwidth_read_line(Parser *parser) {
+    NvbandwidthState *state = &parser->nvbandwidth;
+    ResultMatrix *matrix = &state->matrix;
+    if (matrix->description && matrix->columns == 0) {
+        return read_columns(parser, matrix);
+    }
+    if (matrix->description && (matrix->count == 0 || isdigit((unsigned char)*parser->lower))) {
+        return read_row(parser, matrix);
+    }
+    if (matrix->description && !close_matrix(parser)) {
+        return false;
+    }
+    const char *rest = NULL;
+    if (strstr(parser->lower, "gpu(column)")) {
+        matrix->description = arena_text(parser->arena, parser->lower);
+    } else if ((rest = parser_after(parser, "nvbandwidth version: "))) {
+        read_version(parser, rest);
+    } else if ((rest = parser_after(parser, "driver version: ")) && parser->word_count == 3) {
+        json_put_text(parser->machine, "driver", rest);
+    } else if ((rest = parser_after(parser, "running ")) && parser->word_count == 2 && strchr(rest, '_')) {
+        state->test = arena_printf(parser->arena, "%.*s", (int)strcspn(rest, "."), rest);
+    }
+    read_warning(parser, parser->lower);
+    return true;
+}
+
+static bool read_json_matrix(Parser *parser, const json_t *rows, ResultMatrix *matrix) {
+    matrix->columns = json_array_size(json_array_get(rows, 0));
+    for (size_t r = 0; r < json_array_size(rows); r++) {
+        const json_t *row = json_array_get(rows, r);
+        if (json_array_size(row) != matrix->columns || matrix->columns == 0 ||
+            matrix->columns > IMPORT_MAX_GPUS) {
+            return FAIL(parser->error, "the rows of a matrix must be equally long, with 1 to %d figures",
+                        IMPORT_MAX_GPUS);
+        }
+        for (size_t c = 0; c < matrix->columns; c++) {
+            if (!add_value(parser, matrix, json_display(&parser->scratch, json_array_get(row, c)))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool read_json_test(Parser *parser, const json_t *test) {
+    const json_t *rows = json_object_get(test, "bandwidth_matrix");
+    size_t row_count = json_array_size(rows);
+    if (row_count == 0) {
+        return true;
+    }
+    const char *name = json_text_at(test, "name");
+    const char *description = json_text_at(test, "bandwidth_description");
+    ResultMatrix matrix = {.description = text_lower(&parser->scratch, description ? description : "")};
+    if (!read_json_matrix(parser, rows, &matrix)) {
+        return false;
+    }
+    if (!name || !strstr(matrix.description, " total ") || row_count != 3 * matrix.columns) {
+        return add_rows(parser, &matrix, name, 0, row_count);
+    }
+    /* Three matrices stand one below the other: each direction, and their total. */
+    const char *verb = strstr(name, "write") ? "write" : "read";
+    for (size_t part = 0; part < 3; part++) {
+        const char *whole_name = part < 2 ? arena_printf(&parser->scratch, "%s_%s%zu", name, verb, part + 1)
+                                          : arena_printf(&parser->scratch, "%s_total", name);
+        if (!add_rows(parser, &matrix, whole_name, part * matrix.columns, (part + 1) * matrix.columns)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* "0: NAME (ADDRESS): (HOST)" */
+static bool read_json_gpu(Parser *parser, const char *text) {
+    const char *host = strstr(text, "): (");
+    if (host) {
+        host += strlen("): (");
+        json_put_text(parser->machine, "host",
+                      arena_printf(&parser->scratch, "%.*s", (int)strcspn(host, ")"), host));
+    }
+    return parser_name_gpu(parser, text);
+}
+
+bool nvbandwidth_read_json(Parser *parser, const char *text, size_t *size_bytes) {
+    json_error_t problem;
+    json_t *document = arena_json(&parser->scratch, json_loads(text, JSON_DISABLE_EOF_CHECK, &problem));
+    if (!document) {
+        parser->line_number += problem.line > 1 ? (size_t)problem.line - 1 : 0;
+        return FAIL(parser->error, "nvbandwidth's JSON is damaged: %s",
+                    text_printable(&parser->scratch, problem.text));
+    }
+    *size_bytes = (size_t)problem.position;
+    parser->end_bytes += *size_bytes;
+    const json_t *root = json_object_get(document, "nvbandwidth");
+    read_version(parser, json_text_at(root, "version"));
+    read_warning(parser, json_text_at(root, "warning"));
+    json_put_text(parser->machine, "driver", json_text_at(root, "Driver Version"));
+    const json_t *gpus = json_object_get(root, "GPU Device list");
+    const json_t *tests = json_object_get(root, "testcases");
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(gpus); i++) {
+        ok = read_json_gpu(parser, json_display(&parser->scratch, json_array_get(gpus, i)));
+    }
+    for (size_t i = 0; ok && i < json_array_size(tests); i++) {
+        ok = read_json_test(parser, json_array_get(tests, i));
+    }
+    return ok;
+}

@@ -1,0 +1,158 @@
+#include "runner/import/parser.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+void parser_begin_printout(Parser *parser) {
+    parser->printout++;
+    parser->machine = arena_json(parser->arena, json_object());
+    memset(parser->gpus, 0, sizeof parser->gpus);
+    parser->device = 0;
+}
+
+bool parser_name_gpu(Parser *parser, const char *text) {
+    char *rest = NULL;
+    long index = strtol(text, &rest, 10);
+    if (!isdigit((unsigned char)*text) || *rest != ':') {
+        return true;
+    }
+    if (index >= IMPORT_MAX_GPUS) {
+        return FAIL(parser->error, "GPUs are numbered from 0 to %d at most", IMPORT_MAX_GPUS - 1);
+    }
+    if (parser->reading_count && parser->readings[parser->reading_count - 1].printout == parser->printout) {
+        parser_begin_printout(parser);
+    }
+    char *name = arena_text(&parser->scratch, rest + strspn(rest, ": \""));
+    name[strcspn(name, "\"")] = '\0';
+    char *address = strstr(name, " (0000");
+    if (address) {
+        *address = '\0';
+    }
+    parser->device = (int)index;
+    parser->gpus[index] = arena_json(parser->arena, json_object());
+    json_put_text(parser->gpus[index], "name", *name ? name : NULL);
+    return true;
+}
+
+bool parser_add(Parser *parser, Reading reading) {
+    if (parser->reading_count == IMPORT_MAX_FIGURES) {
+        return FAIL(parser->error, "more than %d figures; split the file", IMPORT_MAX_FIGURES);
+    }
+    reading.printout = parser->printout;
+    reading.gpu = reading.device < 0 ? NULL : parser->gpus[reading.device];
+    reading.machine = parser->machine;
+    reading.end_bytes = parser->end_bytes;
+    *ARENA_PUSH(parser->arena, parser->readings, parser->reading_count) = reading;
+    return true;
+}
+
+Reading parser_transfer(Parser *parser, const char *direction, const char *memory, int64_t size_bytes) {
+    json_t *params = json_pack("{ss ss so* ss}", "direction", direction, "memory", memory, "size",
+                               size_bytes > 0 ? json_integer(size_bytes) : NULL, "engine", "copy");
+    return (Reading){.experiment = "copies",
+                     .variable = "direction",
+                     .workload = "transfer",
+                     .params = arena_json(parser->arena, params),
+                     .device = parser->device,
+                     .metric = "bandwidth",
+                     .unit = "B/s"};
+}
+
+const char *parser_after(const Parser *parser, const char *prefix) {
+    size_t length = strlen(prefix);
+    return strncmp(parser->lower, prefix, length) == 0 ? parser->lower + length : NULL;
+}
+
+const char **parser_split(Parser *parser, const char *text, const char *separators, size_t *count) {
+    const char **parts = NULL;
+    char *rest = NULL;
+    *count = 0;
+    for (char *part = strtok_r(arena_text(&parser->scratch, text), separators, &rest); part;
+         part = strtok_r(NULL, separators, &rest)) {
+        *ARENA_PUSH(&parser->scratch, parts, *count) = part;
+    }
+    return arena_grow(&parser->scratch, parts, *count, sizeof *parts);
+}
+
+bool parser_number(Parser *parser, const char *word, double *number) {
+    if (!units_parse_number(word, number, parser->error)) {
+        return false;
+    }
+    return *number == 0 || (*number >= 1e-9 && *number < 1e12) ||
+           FAIL(parser->error, "'%s' cannot be a measured figure", word);
+}
+
+static void load_line(Parser *parser, const char *start, size_t length) {
+    static const char no_break_space[] = "\xC2\xA0";
+    arena_clear(&parser->scratch);
+    char *text = memcpy(ARENA_NEW(&parser->scratch, char, length + 1), start, length);
+    /* Web pages indent with these, and forums and mail quote with '>'. */
+    for (char *at = text; (at = strstr(at, no_break_space));) {
+        memset(at, ' ', strlen(no_break_space));
+    }
+    text = text_printable(&parser->scratch, text + strspn(text, "> \t"));
+    parser->line = text_join(&parser->scratch, parser_split(parser, text, " ", &parser->word_count), " ");
+    parser->lower = text_lower(&parser->scratch, parser->line);
+    parser->words = parser_split(parser, parser->lower, " ", &parser->word_count);
+}
+
+static bool read_line(Parser *parser) {
+    static const char device[] = "device ";
+    return bandwidth_test_read_line(parser) && nvbandwidth_read_line(parser) &&
+           babelstream_read_line(parser) &&
+           (!parser_after(parser, device) || parser_name_gpu(parser, parser->line + strlen(device)));
+}
+
+static bool starts_json(const char *text) {
+    static const char key[] = "\"nvbandwidth\"";
+    text += strspn(text, " \t");
+    return *text == '{' && strncmp(text + 1 + strspn(text + 1, " \t\r\n"), key, strlen(key)) == 0;
+}
+
+static bool read_lines(Parser *parser, const char *text) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    size_t json_end_bytes = 0;
+    for (const char *at = text; *at; at = text + parser->end_bytes) {
+        at += strncmp(at, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
+        size_t length = strcspn(at, "\r\n");
+        size_t start_bytes = (size_t)(at - text);
+        size_t end_bytes = start_bytes + length + (at[length] == '\r');
+        end_bytes += text[end_bytes] == '\n';
+        parser->end_bytes = end_bytes;
+        parser->line_number++;
+        if (start_bytes < json_end_bytes) {
+            continue;
+        }
+        load_line(parser, at, length);
+        if (parser->word_count > 0 && !read_line(parser)) {
+            return false;
+        }
+        if (starts_json(at)) {
+            size_t size_bytes = 0;
+            parser->end_bytes = start_bytes;
+            if (!nvbandwidth_read_json(parser, at, &size_bytes)) {
+                return false;
+            }
+            json_end_bytes = start_bytes + size_bytes;
+            parser->end_bytes = end_bytes;
+        }
+    }
+    /* A line that no reader knows closes what is open. */
+    load_line(parser, "end", strlen("end"));
+    return read_line(parser) &&
+           (parser->bandwidth_test.stage != TABLE_TITLED ||
+            FAIL(parser->error, "the table of line %zu has no heading and no figures; paste all of it",
+                 parser->bandwidth_test.title_line));
+}
+
+bool parser_read(Parser *parser, const char *text) {
+    parser_begin_printout(parser);
+    bool ok = read_lines(parser, text);
+    arena_clear(&parser->scratch);
+    return ok;
+}

@@ -1,0 +1,25 @@
+# What `gpuexp doctor` measures. It takes 1.5 GiB of the GPU's memory and 1 GiB of the host's.
+name: doctor
+description: Are the link, host memory, device memory and overlap as they should be?
+
+warmup: 1
+repetitions: 3
+rounds: 3
+timeout: 60s
+set: {affinity: near, numa: near}
+
+experiments:
+  # One experiment, so that its cells share a process in each round.
+  - name: gpu
+    workload: transfer
+    baseline: none
+    vary:
+      part:
+        inward: {direction: h2d, size: 32MiB}
+        outward: {direction: d2h, size: 32MiB}
+        memory: {workload: memory, operation: triad, size: 512MiB}
+        overlap: {workload: overlap, streams: 2, size: 16MiB, chunks: 16}
+
+  - name: host
+    workload: memory
+    set: {device: cpu, operation: copy, size: 512MiB}

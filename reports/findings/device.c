@@ -78,7 +78,9 @@ const Figure *check_slow_sibling(const Evidence *evidence, Finding *finding) {
 
 static bool is_cached(const Figure *figure) {
     const MetricRecord *metric = figure_metric(figure, "bandwidth")->record;
-    if (!metric || !text_equal(metric->limit_kind, "cache") || figure_has(figure, "cache", "cold")) {
+    /* Below a megabyte, the figure is that of the launch. */
+    if (!metric || !text_equal(metric->limit_kind, "cache") || figure_has(figure, "cache", "cold") ||
+        figure_number(figure, "size", 0) < 1e6) {
         return false;
     }
     return (metric->limit_note && strncmp(metric->limit_note, "all ", 4) == 0) ||

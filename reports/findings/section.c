@@ -6,10 +6,10 @@ void findings_add_to(Document *document, Findings findings) {
         bool is_alarm = finding->severity == SEVERITY_ALARM;
         DOCUMENT_PRINTF(document, is_alarm ? BLOCK_ALARM : BLOCK_CAPTION, "%s%s (%s)",
                         is_alarm ? "Alarm: " : "", finding->title, finding->experiment->name);
-        add_named(document, BLOCK_ITEM, "Measured", finding->measured);
+        DOCUMENT_PRINTF(document, BLOCK_ITEM, "Measured: %s", finding->measured);
         if (finding->suspected) {
-            add_named(document, BLOCK_ITEM, "Suspected", finding->suspected);
+            DOCUMENT_PRINTF(document, BLOCK_ITEM, "Suspected: %s", finding->suspected);
         }
-        add_named(document, BLOCK_ITEM, "Next step", finding->next_step);
+        DOCUMENT_PRINTF(document, BLOCK_ITEM, "Next step: %s", finding->next_step);
     }
 }

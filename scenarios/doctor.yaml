@@ -12,6 +12,7 @@ experiments:
   # One experiment, so that its cells share a process in each round.
   - name: gpu
     workload: transfer
+    metric: time
     baseline: none
     vary:
       part:

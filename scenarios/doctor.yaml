@@ -13,13 +13,14 @@ experiments:
   - name: gpu
     workload: transfer
     metric: time
+    set: {chunks: 16}
     baseline: none
     vary:
       part:
         inward: {direction: h2d, size: 32MiB}
         outward: {direction: d2h, size: 32MiB}
         memory: {workload: memory, operation: triad, size: 512MiB}
-        overlap: {workload: overlap, streams: 2, size: 16MiB, chunks: 16}
+        overlap: {workload: overlap, streams: 2, size: 16MiB}
 
   - name: host
     workload: memory

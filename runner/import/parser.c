@@ -87,10 +87,25 @@ bool parser_number(Parser *parser, const char *word, double *number) {
            FAIL(parser->error, "'%s' cannot be a measured figure", word);
 }
 
+/* A saved terminal session keeps them: ESC [ numbers letter. */
+static void drop_colour_codes(char *text) {
+    char *kept = text;
+    for (const char *at = text; *at;) {
+        if (at[0] == '\033' && at[1] == '[') {
+            at += 2 + strspn(at + 2, "0123456789;?");
+            at += *at != '\0';
+        } else {
+            *kept++ = *at++;
+        }
+    }
+    *kept = '\0';
+}
+
 static void load_line(Parser *parser, const char *start, size_t length) {
     static const char no_break_space[] = "\xC2\xA0";
     arena_clear(&parser->scratch);
     char *text = memcpy(ARENA_NEW(&parser->scratch, char, length + 1), start, length);
+    drop_colour_codes(text);
     /* Web pages indent with these, and forums and mail quote with '>'. */
     for (char *at = text; (at = strstr(at, no_break_space));) {
         memset(at, ' ', strlen(no_break_space));

@@ -2,11 +2,14 @@
 
 from tests.harness import FakeGpuTest
 
+# The fake does its work on the CPU.
+BRIEF = "--rounds 1 --set warmup=0 --set repetitions=1 --set chunks=2 --set ffts=1".split()
+
 
 class DoctorTest(FakeGpuTest):
     def doctor(self, *arguments, code, **env):
         env["TMPDIR"] = str(self.folder)
-        return self.gpuexp("doctor", "--rounds", 1, *arguments, code=code, env=env).stdout
+        return self.gpuexp("doctor", *BRIEF, *arguments, code=code, env=env).stdout
 
     def test_a_healthy_machine_passes_and_leaves_nothing_behind(self):
         text = self.doctor(code=0)

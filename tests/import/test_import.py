@@ -58,6 +58,7 @@ class ImportTest(ProgramTest):
         text = new_layout("GB", 12.5, 13)
         for pasted in [
             "\ufeff" + text.replace("\n", "\r\n"),
+            text.replace("\n", "\x1b[0m\n\x1b[1;32m"),
             text.replace("\n", "\n\n").upper(),
             "> " + text.replace("\n", "\n> ").replace("  ", "\u00a0 "),
         ]:

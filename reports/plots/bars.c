@@ -4,7 +4,7 @@
 #include "reports/plots/panel.h"
 #include "reports/wording.h"
 
-enum { BARS_LEFT = 33, BARS_RIGHT = 86, ROW_PX = 24, BAR_PX = 16, WIDEST_SPREAD = 20 };
+enum { WIDEST_LABEL = 32, LABEL_GAP = 2, BARS_RIGHT = 86, ROW_PX = 24, BAR_PX = 16, WIDEST_SPREAD = 20 };
 
 static Range range_of(const Panel *panel) {
     Range range = RANGE_EMPTY;
@@ -45,7 +45,7 @@ static void draw_bar(Svg *svg, const Axis *axis, const Entry *entry) {
     const MetricResult *metric = entry_metric(entry);
     Estimate estimate = metric->outcome.estimate;
     double y = svg->y + ROW_PX / 2.0;
-    svg_text(svg, "end", BARS_LEFT - 1.5, y, BARS_LEFT - 2, entry->label);
+    svg_text(svg, "end", axis->from - LABEL_GAP, y, axis->from - LABEL_GAP, entry->label);
     svg_box(svg, entry->cell == entry->comparison->baseline ? "baseline" : svg_colour(0),
             axis_position(axis, 0), axis_position(axis, estimate.value), y - BAR_PX / 2.0, BAR_PX,
             wording_estimate(svg->arena, entry->label, estimate, metric->record->unit));
@@ -65,6 +65,7 @@ static void draw_chart(Plotter *plotter, const Panel *panels, size_t count) {
     const MetricRecord *first = entry_metric(panels->entries)->record;
     Range range = RANGE_EMPTY;
     Range limits = RANGE_EMPTY;
+    double label_room = 0;
     bool any_interval = false;
     bool any_baseline = false;
     for (const Panel *panel = panels; panel < panels + count; panel++) {
@@ -72,11 +73,12 @@ static void draw_chart(Plotter *plotter, const Panel *panels, size_t count) {
             const MetricResult *metric = entry_metric(entry);
             range_add_estimate(&range, metric->outcome.estimate);
             range_add(&limits, range_add_limit(&range, metric->limit) ? metric->limit : (double)NAN);
+            label_room = fmax(label_room, SVG_LEFT + svg_text_room(entry->label));
             any_interval |= metric->outcome.estimate.rounds > 1;
             any_baseline |= entry->cell == entry->comparison->baseline;
         }
     }
-    Axis axis = axis_linear(range, first->unit, BARS_LEFT, BARS_RIGHT);
+    Axis axis = axis_linear(range, first->unit, fmin(label_room, WIDEST_LABEL) + LABEL_GAP, BARS_RIGHT);
     const char *what = arena_printf(arena, "Bar chart of %s", first->name);
     Svg svg = svg_begin(arena, plotter_title(plotter, what, count == 1 ? panels->name : NULL),
                         arena_printf(arena, "%s, %s is better", axis_heading(arena, &axis, first->name),

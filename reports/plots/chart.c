@@ -77,7 +77,7 @@ static void draw_labels(Svg *svg, const Axis *x, const Chart *chart) {
     double taken = 0;
     for (size_t i = 0; i < count; i++) {
         double here = axis_position(x, points[i].x);
-        double half = fmin(LABEL_ROOM, 2.2 * (double)text_width(points[i].label)) / 2 + 1;
+        double half = fmin(LABEL_ROOM, svg_text_room(points[i].label)) / 2 + 1;
         if (here - half >= taken) {
             svg_line(svg, "soft", here, svg->y, here, svg->y + 4);
             svg_text(svg, "soft middle", here, svg->y + 14, LABEL_ROOM, points[i].label);

@@ -5,7 +5,7 @@
 
 extern const char reports_plots_plot_css[];
 
-enum { STANDALONE_WIDTH_PX = 680, LINE_PX = 20, LEGEND_SHAPE_PX = 22, LEGEND_GAP_PX = 10 };
+enum { STANDALONE_WIDTH_PX = 680, LINE_PX = 20, LEGEND_SHAPE_PX = 22, LEGEND_GAP_PX = 16 };
 
 static const double character_px = 6.6; /* on average, with some to spare */
 
@@ -43,6 +43,10 @@ const char *svg_end(Svg *svg) {
 
 const char *svg_colour(size_t series) {
     return series_looks[series % SVG_SERIES].colour;
+}
+
+double svg_text_room(const char *text) {
+    return ((double)text_width(text) + 0.5) * character_px / SVG_NARROWEST_PX * 100;
 }
 
 /* The cut is made in the middle, because names often differ only at their ends. */

@@ -33,6 +33,9 @@ void svg_add(Svg *svg, const char *markup);
 /* The style that gives a series its colour. */
 const char *svg_colour(size_t series);
 
+/* The room that text takes at the narrowest. */
+double svg_text_room(const char *text);
+
 /* Text that is wider than `room` is cut short. `y` is its middle. */
 void svg_text(Svg *svg, const char *style, double x, double y, double room, const char *text);
 

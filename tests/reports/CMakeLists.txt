@@ -1,1 +1,2 @@
 gpuexp_unit_tests(gpuexp_reports)
+gpuexp_program_tests(e2e)

@@ -45,7 +45,8 @@ static void add_findings(Document *document, Findings findings) {
         if (finding->suspected) {
             add_named(document, BLOCK_ITEM, "Suspected", finding->suspected);
         }
-        add_named(document, BLOCK_ITEM, "Next step", finding->next_step);
+        document_add_with_commands(document, BLOCK_ITEM,
+                                   arena_printf(document->arena, "Next step: %s", finding->next_step));
     }
 }
 
@@ -146,6 +147,7 @@ static void add_run(Composer *composer) {
                         "Imported from %s: gpuexp did not measure these figures, and they have no interval.",
                         overview_source(arena, run));
     }
+    document_add(document, BLOCK_ITEM, overview_batch(arena, run->batch));
     document_add_items(document, overview_machine(arena, run->machine));
     Findings findings = findings_of_run(arena, run);
     if (composer->layout == LAYOUT_PAGE) {
@@ -173,6 +175,7 @@ static void add_across_runs(Document *document, const RunRecord *runs, size_t ru
                             ReportLayout layout) {
     DOCUMENT_PRINTF(document, BLOCK_TITLE, "Across %zu runs", run_count);
     size_t count = document->count;
+    document_add(document, BLOCK_ALARM, overview_gaps(document->arena, runs, run_count));
     bandwidths_compose(document, runs, run_count);
     if (layout == LAYOUT_PAGE) {
         plots_add_history(document, runs, run_count);

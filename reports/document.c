@@ -10,6 +10,15 @@ void document_add(Document *document, BlockKind kind, const char *text) {
     }
 }
 
+void document_add_with_commands(Document *document, BlockKind kind, const char *text) {
+    size_t backticks = 0;
+    for (const char *c = text; *c; c++) {
+        backticks += *c == '`';
+    }
+    document_add(document, kind, text);
+    document->blocks[document->count - 1].has_commands = backticks % 2 == 0 && !strstr(text, "``");
+}
+
 void document_add_items(Document *document, const char *const *items) {
     for (; *items; items++) {
         document_add(document, BLOCK_ITEM, *items);

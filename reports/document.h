@@ -38,7 +38,8 @@ typedef struct {
     BlockKind kind;
     const char *text;
     DocumentTable table;
-    size_t link; /* the position of a heading that the text leads to in HTML, or 0 */
+    bool has_commands; /* each between a pair of backticks */
+    size_t link;       /* the position of a heading that the text leads to in HTML, or 0 */
 } Block;
 
 /* `Document document = {.arena = &arena};` is an empty document. */
@@ -51,6 +52,9 @@ typedef struct {
 void document_add(Document *document, BlockKind kind, const char *text);
 #define DOCUMENT_PRINTF(document, kind, ...)                                                                 \
     document_add(document, kind, arena_printf((document)->arena, __VA_ARGS__))
+
+/* The same for text in which `commands` stand between backticks. */
+void document_add_with_commands(Document *document, BlockKind kind, const char *text);
 
 /* An item for each of a NULL-terminated list. */
 void document_add_items(Document *document, const char *const *items);

@@ -3,6 +3,8 @@
 #include "reports/document.h"
 #include "reports/markup.h"
 
+#include <string.h>
+
 extern const char reports_page_css[];
 
 static const struct {
@@ -21,7 +23,7 @@ static const struct {
     [BLOCK_FOLD] = {"<details><summary", "</summary>"},
 };
 
-enum { LONGEST_UNBROKEN_ENTRY = 32 };
+enum { LONGEST_UNBROKEN_ENTRY = 12 };
 
 static void write_table(Arena *arena, const DocumentTable *table, FILE *output) {
     fputs("<div class=\"table\" tabindex=\"0\"><table>\n", output);
@@ -52,6 +54,15 @@ static void write_code(Arena *arena, const char *text, FILE *output) {
     fputs("</pre>\n", output);
 }
 
+static const char *mark_commands(Arena *arena, const char *text) {
+    char *rest = arena_text(arena, text);
+    const char *marked = strsep(&rest, "`");
+    for (bool opens = true; rest; opens = !opens) {
+        marked = text_append(arena, marked, opens ? "<code>" : "</code>", strsep(&rest, "`"));
+    }
+    return marked;
+}
+
 static void write_text(Arena *arena, const Document *document, size_t index, FILE *output) {
     const Block *block = &document->blocks[index];
     bool is_item = block->kind == BLOCK_ITEM;
@@ -61,6 +72,7 @@ static void write_text(Arena *arena, const Document *document, size_t index, FIL
         fprintf(output, " id=\"part%zu\"", index);
     }
     const char *text = markup_escape(arena, block->text);
+    text = block->has_commands ? mark_commands(arena, text) : text;
     if (block->link) {
         text = arena_printf(arena, "<a href=\"#part%zu\">%s</a>", block->link, text);
     }

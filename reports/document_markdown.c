@@ -33,11 +33,14 @@ static bool is_markup(const char *text, const char *c) {
     }
 }
 
-static void write_escaped(Arena *arena, const char *stored, FILE *output) {
+static void write_escaped(Arena *arena, const char *stored, bool has_commands, FILE *output) {
     const char *text = text_printable(arena, stored);
     text += strspn(text, " ");
+    bool in_command = false;
     for (const char *c = text; *c; c++) {
-        fputs(is_markup(text, c) ? "\\" : "", output);
+        bool is_backtick = has_commands && *c == '`';
+        in_command ^= is_backtick;
+        fputs(!in_command && !is_backtick && is_markup(text, c) ? "\\" : "", output);
         fputc(*c, output);
     }
 }
@@ -54,7 +57,7 @@ static void write_table(Arena *arena, const DocumentTable *table, FILE *output) 
             if (table->used[c]) {
                 const char *entry = table->rows[r][c];
                 fputs(*entry == ' ' ? "| &emsp;" : "| ", output);
-                write_escaped(arena, entry, output);
+                write_escaped(arena, entry, false, output);
                 fputc(' ', output);
             }
         }
@@ -77,7 +80,7 @@ static void write_code(Arena *arena, const char *text, FILE *output) {
 static void write_block(Arena *arena, const Block *block, FILE *output) {
     if (prefixes[block->kind]) {
         fputs(prefixes[block->kind], output);
-        write_escaped(arena, block->text, output);
+        write_escaped(arena, block->text, block->has_commands, output);
         fputc('\n', output);
     } else if (block->kind == BLOCK_TABLE) {
         write_table(arena, &block->table, output);

@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "reports/text_set.h"
+#include "store/batch.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,6 +24,37 @@ const char *overview_source(Arena *arena, const RunRecord *run) {
     const char *file = json_text_at(run->origin, "file");
     tool = tool ? tool : "another tool";
     return !run->origin ? NULL : file ? text_append(arena, tool, " in ", file) : tool;
+}
+
+const char *overview_batch(Arena *arena, const json_t *batch) {
+    const char *id = json_text_at(batch, "id");
+    double shard = json_number_at(batch, "shard");
+    if (!id) {
+        return NULL;
+    }
+    return isnan(shard) ? arena_printf(arena, "Part of batch %s", id)
+                        : arena_printf(arena, "Shard %.0f of %.0f in batch %s", shard,
+                                       json_number_at(batch, "shards"), id);
+}
+
+const char *overview_gaps(Arena *arena, const RunRecord *runs, size_t run_count) {
+    RunSummary *summaries = ARENA_NEW(arena, RunSummary, run_count);
+    TextSet ids = {0};
+    for (size_t r = 0; r < run_count; r++) {
+        const RunRecord *run = &runs[r];
+        summaries[r] = (RunSummary){
+            .host = run->host, .started_s = run->started_s, .status = run->status, .batch = run->batch};
+        text_set_add(arena, &ids, json_text_at(run->batch, "id"));
+    }
+    const char *text = NULL;
+    for (size_t i = 0; i < ids.count; i++) {
+        const char *gaps = batch_gaps(arena, summaries, run_count, ids.items[i]);
+        if (gaps) {
+            text = text_append(arena, text, " ",
+                               arena_printf(arena, "Batch %s is incomplete: %s.", ids.items[i], gaps));
+        }
+    }
+    return text;
 }
 
 /* Adds a member of `facts` to a list, if it is there. */

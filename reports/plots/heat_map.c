@@ -6,6 +6,8 @@
 #include "reports/text_set.h"
 #include "reports/wording.h"
 
+#include <ctype.h>
+
 enum { GRID_LEFT = 20, ROW_PX = 28, MOST_NODES = 8 };
 
 typedef struct {
@@ -59,7 +61,11 @@ static void draw_map(Plotter *plotter, const Grid *grid, size_t map, Range range
     double width = (SVG_RIGHT - GRID_LEFT) / (double)grid->nodes.count;
     for (size_t n = 0; n < grid->nodes.count; n++) {
         svg_text(&svg, "middle", GRID_LEFT + ((double)n + 0.5) * width, svg.y + ROW_PX / 2.0, width,
-                 arena_printf(arena, grid->nodes.count > 4 ? "%s" : "node %s", grid->nodes.items[n]));
+                 arena_printf(arena,
+                              grid->nodes.count > 4 || !isdigit((unsigned char)*grid->nodes.items[n])
+                                  ? "%s"
+                                  : "node %s",
+                              grid->nodes.items[n]));
     }
     svg.y += ROW_PX;
     for (size_t g = 0; g < grid->gpus.count; g++) {

@@ -3,7 +3,14 @@
 #include "base/units.h"
 #include "reports/plots/panel.h"
 
-enum { STRIP_LEFT = 24, STRIP_PX = 44, COLUMNS = 100, MOST_STRIPS = 16, MOST_ROUND_LINES = 30 };
+enum {
+    STRIP_LEFT = 24,
+    STRIP_PX = 44,
+    COLUMNS = 100,
+    MOST_STRIPS = 16,
+    MOST_ROUND_LINES = 30,
+    LOGARITHMIC_FROM = 10
+};
 
 /* Of the samples that fall in one column only the lowest and the highest are drawn, so that no outlier
  * is lost. */
@@ -46,6 +53,9 @@ static void draw_strip(const Plotter *plotter, Svg *svg, const Entry *entry) {
             svg_line(svg, "grid", here, y.from, here, y.to);
         }
     }
+    y.logarithmic = y.range.low > 0 && y.range.high > LOGARITHMIC_FROM * y.range.low;
+    svg_text(svg, "soft end", STRIP_LEFT - 1.5, (y.from + y.to) / 2, STRIP_LEFT,
+             y.logarithmic ? "log scale" : "");
     const double ends[] = {y.range.low, y.range.high};
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         double here = axis_position(&y, ends[i]);

@@ -1,26 +1,41 @@
 #include "base/text.h"
+#include "reports/overview.h"
 #include "reports/text_set.h"
 #include "runner/cli/output.h"
 #include "runner/scenario/export.h"
+#include "store/batch.h"
 
 static const Option option_all = {"--all", NULL, "Report every run in the database"};
 static const Option option_scenario = {
     "--scenario", NULL, "Print the run's scenario instead, with its overrides and seed, ready to run"};
 
+static bool read_all(Arena *arena, Store *store, RunRecord **runs, size_t *count, Error *error) {
+    RunSummary *summaries = NULL;
+    bool ok = store_list_runs(store, arena, &summaries, count, error);
+    *runs = ARENA_NEW(arena, RunRecord, *count);
+    for (size_t i = 0; ok && i < *count; i++) {
+        ok = store_read_run(store, summaries[i].id, arena, &(*runs)[i], error);
+    }
+    return ok;
+}
+
 static bool read_runs(const Arguments *arguments, Store *store, RunRecord **runs, size_t *count,
                       Error *error) {
-    RunSummary *summaries = ARENA_NEW(arguments->arena, RunSummary, 1);
-    *count = 1;
+    Arena *arena = arguments->arena;
     bool all = arguments_value(arguments, &option_all, NULL);
-    if (all && arguments->operand_count) {
-        return FAIL(error, "give a run's number or --all, not both");
+    if (arguments->operand_count) {
+        int64_t id = 0;
+        *runs = ARENA_NEW(arena, RunRecord, 1);
+        *count = 1;
+        return (!all || FAIL(error, "give a run's number or --all, not both")) &&
+               output_parse_run(arguments->operands[0], &id, error) &&
+               store_read_run(store, id, arena, *runs, error);
     }
-    bool ok = all ? store_list_runs(store, arguments->arena, &summaries, count, error)
-                  : output_parse_run(arguments->operand_count ? arguments->operands[0] : "latest",
-                                     &summaries->id, error);
-    *runs = ARENA_NEW(arguments->arena, RunRecord, *count);
-    for (size_t i = 0; ok && i < *count; i++) {
-        ok = store_read_run(store, summaries[i].id, arguments->arena, &(*runs)[i], error);
+    bool ok = all ? read_all(arena, store, runs, count, error)
+                  : store_read_batch(store, STORE_LATEST_RUN, arena, runs, count, error);
+    const char *gaps = ok ? overview_gaps(arena, *runs, *count) : NULL;
+    if (gaps) {
+        fprintf(stderr, "gpuexp: warning: %s\n", text_printable(arena, gaps));
     }
     return ok;
 }
@@ -92,7 +107,7 @@ const Command command_report = {
     .name = "report",
     .operands = "[RUN]",
     .max_operands = 1,
-    .summary = "Report a stored run, by default the latest. It needs no GPU",
+    .summary = "Report a stored run, by default the latest with its batch. It needs no GPU",
     .options = (const Option *const[]){&option_db, &option_format, &option_output, &option_all,
                                        &option_scenario, NULL},
     .examples = "  gpuexp report\n"

@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "reports/overview.h"
 #include "runner/cli/command.h"
 #include "store/store.h"
 
@@ -30,13 +31,13 @@ static int run(const Arguments *arguments) {
     if (!ok) {
         return command_fail(EXIT_USAGE, &error);
     }
-    Table table = {.arena = arena, .alignment = "rllllll"};
-    TABLE_ADD(&table, "run", "started", "host", "gpu", "scenarios", "status", "cells");
+    Table table = {.arena = arena, .alignment = "rlllllll"};
+    TABLE_ADD(&table, "run", "started", "host", "gpu", "scenarios", "status", "cells", NULL);
     for (const RunSummary *summary = runs; summary < runs + count; summary++) {
         TABLE_ADD(&table, arena_printf(arena, "%" PRId64, summary->id),
                   clock_format_date(arena, summary->started_s), summary->host,
                   summary->gpu ? summary->gpu : "-", summary->scenarios, run_status_names[summary->status],
-                  describe_cells(arena, summary));
+                  describe_cells(arena, summary), overview_batch(arena, summary->batch));
     }
     table_print(&table, "", stdout);
     return EXIT_DONE;

@@ -101,3 +101,20 @@ class Formats(FakeGpuTest):
         self.assertEqual([row["params"] for row in first], [row["params"] for row in second])
         self.assertEqual(len(self.sql("SELECT DISTINCT seed FROM scenarios")), 1)
         self.assertIn("neither --all", self.gpuexp("report", "--scenario", "--all", code=2).stderr)
+
+    def test_the_latest_run_brings_its_batch_and_says_what_that_lacks(self):
+        self.measure(COPIES)
+        for shard in ("1/3", "2/3"):
+            self.gpuexp("run", self.write(PINNING), "--shard", shard)
+        self.assertEqual({row["run"] for row in self.rows()}, {2, 3})
+        self.assertEqual({row["run"] for row in self.rows("3")}, {3})
+        report = self.gpuexp("report")
+        self.assertIn("Shard 2 of 3 in batch", report.stdout)
+        for text in (report.stdout, report.stderr):
+            self.assertIn("shard 3 of 3 is missing", text)
+
+    def test_findings_show_their_commands_as_code(self):
+        self.measure(COPIES, env={"FAKE_THROTTLE": "4"})
+        self.assertIn("Next step:", self.report())
+        self.assertRegex(self.report("--format", "html"), "<code>nvidia-smi [^<`]*</code>")
+        self.assertRegex(self.report("--format", "markdown"), r" `nvidia-smi [^\\`]*`")

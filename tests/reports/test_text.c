@@ -90,6 +90,23 @@ TEST(contexts_without_vary_share_a_table) {
     assert_contains(render("text"), "(size=1GiB). Nothing is varied, so there is no\n  verdict.\n");
 }
 
+TEST(the_context_of_single_cells_gets_a_column) {
+    experiment.note = "Nothing to compare.";
+    experiment.comparison_count = 0;
+    add_comparison("{\"direction\": \"h2d\"}");
+    add_cell("pinned", 50, 0);
+    add_comparison("{\"direction\": \"d2h\"}");
+    add_cell("pinned", 40, 0);
+    assert_contains(render("text"),
+                    "  direction   memory   bandwidth   95%\n  h2d         pinned   50.0 GB/s");
+}
+
+TEST(a_long_line_of_facts_breaks_between_them) {
+    run.machine = parse(arena_printf(&arena, "{\"os\": \"%080d\", \"cuda_runtime\": \"13.0\"}", 0));
+    add_cell("pinned", 50, 0);
+    assert_contains(render("text"), "0,\n    CUDA runtime 13.0\n");
+}
+
 TEST(no_stored_text_reaches_the_terminal_as_a_control_code) {
     const char *awkward = "\033[2J\r%s%n\a";
     run.host = scenario.name = scenario.description = experiment.name = experiment.question = awkward;
@@ -119,6 +136,8 @@ int main(void) {
         REPORT_TEST(a_remark_names_the_cells_that_it_concerns),
         REPORT_TEST(other_metrics_stand_under_their_cell),
         REPORT_TEST(contexts_without_vary_share_a_table),
+        REPORT_TEST(the_context_of_single_cells_gets_a_column),
+        REPORT_TEST(a_long_line_of_facts_breaks_between_them),
         REPORT_TEST(no_stored_text_reaches_the_terminal_as_a_control_code),
         REPORT_TEST(a_run_that_was_cut_short_says_so),
     };

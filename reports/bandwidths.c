@@ -37,8 +37,12 @@ static bool add_cell(Arena *arena, List *list, const RunRecord *run, const CellR
     const CellRecord *record = cell->record;
     int memory = index_at(record->params, "memory", memories);
     int direction = index_at(record->params, "direction", directions);
+    const MetricResult *metric = cell->metrics;
+    while (metric < cell->metrics + record->metric_count && !text_equal(metric->record->name, "bandwidth")) {
+        metric++;
+    }
     if (!has_figure(cell) || !text_equal(record->workload, "transfer") || memory < 0 || direction < 0 ||
-        !text_equal(record->metrics->name, "bandwidth") ||
+        metric == cell->metrics + record->metric_count ||
         json_array_size(json_object_get(record->placement, "gpus")) > 1) {
         return false;
     }
@@ -57,7 +61,7 @@ static bool add_cell(Arena *arena, List *list, const RunRecord *run, const CellR
         *ARENA_PUSH(arena, list->rows, list->count) = row;
     }
     list->rows[index].best[direction] =
-        fmax(list->rows[index].best[direction], main_outcome(cell)->estimate.value);
+        fmax(list->rows[index].best[direction], metric->outcome.estimate.value);
     return true;
 }
 

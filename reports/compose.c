@@ -6,6 +6,7 @@
 #include "reports/conditions_table.h"
 #include "reports/expectations.h"
 #include "reports/findings/findings.h"
+#include "reports/fleet.h"
 #include "reports/overview.h"
 #include "reports/plots/plots.h"
 #include "reports/published.h"
@@ -176,6 +177,7 @@ static void add_across_runs(Document *document, const RunRecord *runs, size_t ru
     DOCUMENT_PRINTF(document, BLOCK_TITLE, "Across %zu runs", run_count);
     size_t count = document->count;
     document_add(document, BLOCK_ALARM, overview_gaps(document->arena, runs, run_count));
+    fleet_compose(document, runs, run_count);
     bandwidths_compose(document, runs, run_count);
     if (layout == LAYOUT_PAGE) {
         plots_add_history(document, runs, run_count);

@@ -105,7 +105,9 @@ class Formats(FakeGpuTest):
     def test_the_latest_run_brings_its_batch_and_says_what_that_lacks(self):
         self.measure(COPIES)
         for shard in ("1/3", "2/3"):
-            self.gpuexp("run", self.write(PINNING), "--shard", shard)
+            self.gpuexp(
+                "run", self.write(COPIES + "    experiments: [{name: a}, {name: b}]"), "--shard", shard
+            )
         self.assertEqual({row["run"] for row in self.rows()}, {2, 3})
         self.assertEqual({row["run"] for row in self.rows("3")}, {3})
         report = self.gpuexp("report")

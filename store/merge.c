@@ -11,7 +11,7 @@
 
 extern const char store_sql_read_progress_sql[], store_sql_delete_run_sql[], store_sql_find_damage_sql[];
 extern const char store_sql_read_measurements_sql[], store_sql_add_measurement_sql[];
-extern const char store_sql_read_values_sql[], store_sql_add_value_sql[];
+extern const char store_sql_read_values_sql[], store_sql_add_value_sql[], store_sql_add_ten_values_sql[];
 
 /* One state of a run in one source. */
 typedef struct {
@@ -101,20 +101,48 @@ static int compare_offers(const void *a, const void *b) {
     return order ? order : strcmp(right->progress, left->progress);
 }
 
+typedef struct {
+    int64_t repetition;
+    double started_s;
+    double value;
+} Value;
+
+/* Starting a statement costs more than a row does. */
+enum { VALUES_AT_ONCE = 10 };
+
+/* `count` is 1 or VALUES_AT_ONCE. */
+static void add_values(Store *target, int64_t measurement, int64_t metric, const Value *values, int count) {
+    sqlite3_stmt *statement = database_statement_for(
+        target, count == 1 ? store_sql_add_value_sql : store_sql_add_ten_values_sql, measurement);
+    int parameter = 2;
+    sqlite3_bind_int64(statement, parameter++, metric);
+    for (const Value *value = values; value < values + count; value++) {
+        sqlite3_bind_int64(statement, parameter++, value->repetition);
+        sqlite3_bind_double(statement, parameter++, value->started_s);
+        sqlite3_bind_double(statement, parameter++, value->value);
+    }
+    database_step(target, statement);
+}
+
 static void copy_values(Store *source, int64_t from_id, const CellRecord *from, Store *target,
                         const CellRecord *to) {
     int64_t to_id = sqlite3_last_insert_rowid(target->connection);
     sqlite3_stmt *row = database_statement_for(source, store_sql_read_values_sql, from_id);
     bool at_row = database_step(source, row);
     for (size_t m = 0; m < from->metric_count; m++) {
+        Value values[VALUES_AT_ONCE];
+        int count = 0;
         for (; at_row && sqlite3_column_int64(row, 0) == from->metrics[m].id;
              at_row = database_step(source, row)) {
-            sqlite3_stmt *statement = database_statement_for(target, store_sql_add_value_sql, to_id);
-            sqlite3_bind_int64(statement, 2, to->metrics[m].id);
-            sqlite3_bind_int64(statement, 3, sqlite3_column_int64(row, 2));
-            sqlite3_bind_double(statement, 4, database_number(row, 3));
-            sqlite3_bind_double(statement, 5, database_number(row, 1));
-            database_step(target, statement);
+            values[count++] =
+                (Value){sqlite3_column_int64(row, 2), database_number(row, 3), sqlite3_column_double(row, 1)};
+            if (count == VALUES_AT_ONCE) {
+                add_values(target, to_id, to->metrics[m].id, values, count);
+                count = 0;
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            add_values(target, to_id, to->metrics[m].id, &values[i], 1);
         }
     }
 }

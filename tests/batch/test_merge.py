@@ -73,6 +73,11 @@ class Merging(BatchTest):
         self.assertIn("shards 2, 4-6 of 6 are missing", errors)
         self.assertEqual(self.sql("SELECT DISTINCT experiment FROM samples"), [("a",), ("c",)])
 
+    def test_every_repetition_of_a_long_round_is_copied(self):
+        self.gpuexp("run", self.scenario(a=1), "--set", "repetitions=23", "--db", "1.db")
+        self.gpuexp("merge", "1.db")
+        self.assertEqual(self.dump(), self.dump("1.db"))
+
     def test_a_failure_midway_merges_nothing(self):
         self.gpuexp("run", self.scenario("own", z=1))
         self.sql("CREATE UNIQUE INDEX obstacle ON scenarios (name)")

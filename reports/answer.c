@@ -29,10 +29,11 @@ typedef struct {
     ((answer)->text =                                                                                        \
          text_append((answer)->arena, (answer)->text, " ", arena_printf((answer)->arena, __VA_ARGS__)))
 
-/* A bare number would not read as a name. */
+/* A bare number, flag or null would not read as a name. */
 static const char *name_of(const Answer *answer, const CellResult *cell) {
     const char *level = cell->record->level ? cell->record->level : "";
-    bool is_word = *level && *level != '-' && *level != '.' && !isdigit((unsigned char)*level);
+    bool is_word = *level && *level != '-' && *level != '.' && !isdigit((unsigned char)*level) &&
+                   text_index(level, (const char *const[]){"true", "false", "null", NULL}) < 0;
     return is_word ? level : arena_printf(answer->arena, "%s=%s", answer->experiment->variable, level);
 }
 

@@ -12,6 +12,10 @@ class PipelineTest(GpuTest):
     def test_every_schedule_verifies(self):
         self.assert_verified(every_schedule(), "time", 16)
 
+    def test_chunks_beyond_one_lap_of_the_source_verify(self):
+        settings = {"size": "8MiB", "chunks": 34, "ffts": 1}
+        self.assert_verified(scenario("overlap", set=settings, repetitions=1), "time", 1)
+
     def test_every_variant_verifies_at_an_odd_shape(self):
         self.assert_verified(every_variant(["83x37"]), "frame_rate", 8)
 

@@ -1,5 +1,7 @@
 """`overlap` and `frames` on the fake CUDA, whose rates stand in tests/fake/fake.h, and `frames` on FFTW."""
 
+import itertools
+
 from tests.harness import BUILD, FakeGpuTest, ProgramTest
 from tests.kernels.pipelines import VARIANTS, every_schedule, every_variant
 from tests.kernels.scenarios import scenario
@@ -50,6 +52,10 @@ class OverlapTest(PipelineTest):
             overlap=0,
             slowdown=1,
         )
+
+    def test_a_time_at_the_ideal_is_all_of_the_overlap(self):
+        """The fake's default stream waits for no other, so its FFTs run wholly beside the copies."""
+        self.assert_figures(overlap(streams=1, default_stream=True), time=4 * UPLOAD, overlap=1)
 
     def test_downloads_count_as_copying(self):
         self.assert_figures(overlap(streams=1, download=True), copy_time=4 * (UPLOAD + CHUNK / OUTWARD))
@@ -102,11 +108,14 @@ class FramesTest(PipelineTest):
     def test_a_wrong_bit_fails_the_cell(self):
         self.assert_unverified(frames(variant="posted"), FAKE_CORRUPT="1")
 
-    def test_a_failed_call_anywhere_fails_the_cell_and_not_the_worker(self):
+    def test_a_failed_call_fails_the_cell_and_is_named(self):
         for text in [frames(variant="fused", frames=1), overlap(chunks=2, ffts=1)]:
-            for call in range(40, 400, 17):
-                for row in self.measure(text, "--allow-skips", env={"FAKE_FAIL_CUDA": str(call)}, code=None):
-                    self.assertNotRegex(row["reason"] or "", "signal|worker", call)
+            for call in itertools.count(40, 23):
+                row = self.measure(text, env={"FAKE_FAIL_CUDA": str(call)}, code=None)[0]
+                if row["status"] == "ok":
+                    break
+                self.assertRegex(row["reason"], "cuda|cufft|launch_", call)
+            self.assertGreater(call, 80, "the failures ended within the set-up")
 
 
 class RefusalTest(ProgramTest):

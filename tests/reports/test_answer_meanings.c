@@ -51,6 +51,12 @@ TEST(overlap_is_told_of_the_baseline_and_of_the_best_other_level) {
     assert_null(strstr(answer(), "With four"));
 }
 
+TEST(a_flag_is_named_with_its_variable) {
+    experiment.variable = "download";
+    add_overlap("false", 0.012, 0.75);
+    assert_contains(answer(), "With download=false, copies");
+}
+
 TEST(a_copy_bounds_the_pipeline_if_it_outlasts_all_kernels_together) {
     add_metric(add_frames(60e-6, stages), "free_transfer_gain", "", 1.2, 0);
     assert_string_equal(answer(),
@@ -79,6 +85,7 @@ TEST(stages_that_are_absent_or_name_no_metric_add_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         REPORT_TEST(overlap_is_told_of_the_baseline_and_of_the_best_other_level),
+        REPORT_TEST(a_flag_is_named_with_its_variable),
         REPORT_TEST(a_copy_bounds_the_pipeline_if_it_outlasts_all_kernels_together),
         REPORT_TEST(kernels_share_the_gpu_and_so_outweigh_a_longer_copy),
         REPORT_TEST(stages_that_are_absent_or_name_no_metric_add_nothing),

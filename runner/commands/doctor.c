@@ -56,9 +56,6 @@ static int examine(const Arguments *given, RunRecord *stored) {
     Arguments arguments = {.arena = given->arena, .operands = &path, .operand_count = 1};
     give(&arguments, &option_db, database);
     give(&arguments, &option_rounds, arguments_value(given, &option_rounds, NULL));
-    for (const char **setting = arguments_values(given, &option_set); *setting; setting++) {
-        give(&arguments, &option_set, *setting);
-    }
     give(&arguments, &option_quiet, isatty(STDERR_FILENO) ? NULL : "");
     Request request;
     int code = request_load(&arguments, &request);
@@ -112,7 +109,7 @@ const Command command_doctor = {
     .name = "doctor",
     .operands = "",
     .summary = "Say whether link, host memory, device memory and overlap are as they should be",
-    .options = (const Option *const[]){&option_page_format, &option_keep, &option_rounds, &option_set, NULL},
+    .options = (const Option *const[]){&option_page_format, &option_keep, &option_rounds, NULL},
     .examples = "  gpuexp doctor\n"
                 "  CUDA_VISIBLE_DEVICES=1 gpuexp doctor --format markdown\n",
     .run = run,

@@ -1,21 +1,34 @@
 """`gpuexp doctor` on the fake CUDA, whose rates stand in tests/fake/fake.h."""
 
-from tests.harness import FakeGpuTest
+import shutil
 
-# The fake does its work on the CPU.
-BRIEF = "--rounds 1 --set warmup=0 --set repetitions=1 --set chunks=2 --set ffts=1".split()
+from tests.harness import SOURCE, FakeGpuTest
+
+# The fake does its work on the CPU, so the shipped scenario is shrunk.
+SMALLER = {"512MiB": "64MiB", "size: 16MiB": "size: 32KiB", "chunks: 16": "chunks: 2, ffts: 1"}
+SMALLER |= {"warmup: 1": "warmup: 0", "repetitions: 3": "repetitions: 1"}
 
 
 class DoctorTest(FakeGpuTest):
+    def setUp(self):
+        super().setUp()
+        text = (SOURCE / "scenarios/doctor.yaml").read_text()
+        for old, new in SMALLER.items():
+            text = text.replace(old, new)
+        self.write(text, "bin/scenarios/doctor.yaml")
+        for name in ["gpuexp", "gpuexp-worker"]:
+            shutil.copy(self.program.parent / name, self.folder / "bin")
+        self.program = self.folder / "bin/gpuexp"
+
     def doctor(self, *arguments, code, **env):
         env["TMPDIR"] = str(self.folder)
-        return self.gpuexp("doctor", *BRIEF, *arguments, code=code, env=env).stdout
+        return self.gpuexp("doctor", "--rounds", 1, *arguments, code=code, env=env).stdout
 
     def test_a_healthy_machine_passes_and_leaves_nothing_behind(self):
         text = self.doctor(code=0)
         self.assertRegex(text, r"Link +as it should be +50.0 GB/s in, 40.0 GB/s out")
         self.assertRegex(text, r"Device memory +as it should be .*78%")
-        self.assertEqual(list(self.folder.iterdir()), [])
+        self.assertEqual(list(self.folder.iterdir()), [self.folder / "bin"])
 
     def test_an_alarm_exits_with_4_and_the_run_can_be_kept(self):
         text = self.doctor("--format", "markdown", "--db", "gpuexp.db", code=4, FAKE_THROTTLE="0x20")

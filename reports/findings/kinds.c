@@ -34,24 +34,21 @@ bool fills_link_outward(const Figure *figure) {
     return fills_link(figure) && figure_has(figure, "direction", "d2h");
 }
 
+/* `auto` is always tuned, and so is the word or the number given here. */
 static bool has_default_tuning(const Figure *figure) {
     static const struct {
         const char *parameter;
         const char *word;
         double number;
-    } defaults[] = {{"elements", "auto", 0},
-                    {"grid", "auto", 0},
-                    {"threads", "auto", 0},
-                    {"indexing", "plain", 0},
-                    {"destination", "registers", 0},
-                    {"width", NULL, 16},
-                    {"block", NULL, 256},
-                    {"stride", NULL, 1},
-                    {"offset", NULL, 0}};
+    } defaults[] = {
+        {"elements", "", -1}, {"grid", "", -1},   {"threads", "", -1},       {"hint", "", -1},
+        {"engine", "", -1},   {"stores", "", -1}, {"indexing", "plain", -1}, {"destination", "registers", -1},
+        {"width", "", 16},    {"block", "", 256}, {"stride", "", 1},         {"offset", "", 0}};
     for (size_t i = 0; i < COUNT_OF(defaults); i++) {
-        const json_t *value = json_object_get(figure->cell->params, defaults[i].parameter);
-        if (value && !(defaults[i].word ? text_equal(json_string_value(value), defaults[i].word)
-                                        : json_number_value(value) == defaults[i].number)) {
+        const char *name = defaults[i].parameter;
+        if (json_object_get(figure->cell->params, name) && !figure_has(figure, name, "auto") &&
+            !figure_has(figure, name, defaults[i].word) &&
+            json_number_at(figure->cell->params, name) != defaults[i].number) {
             return false;
         }
     }
@@ -102,7 +99,7 @@ const char *overlap_obstacle(const RunRecord *run, const Figure *figure) {
         {figure_has(figure, "memory", "pageable") || figure_has(figure, "memory", "managed"),
          "copies of memory that is not pinned hold up the host"},
         {has_flag(figure, "default_stream"), "the default stream waits for all others"},
-        {figure_number(figure, "chunks", 4) < 4, "there are too few chunks to fill a pipeline"},
+        {figure_number(figure, "chunks", 4) < 4, "the chunks are too few to fill a pipeline"},
         {figure_number(figure, "size", 0) < 4e6,
          "the chunks are so small that launching them takes the time"},
         {engines == 1 && has_flag(figure, "download"), "uploads and downloads queue for one copy engine"},

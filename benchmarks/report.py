@@ -55,8 +55,8 @@ def make_database(program: Path, folder: Path) -> None:
     print(f"{samples:,} samples; the median time and the highest peak of {TRIALS} reports")
 
 
-def measure(program: Path, folder: Path, name: str) -> tuple[float, int]:
-    """The seconds and the peak bytes of one report."""
+def measure(program: Path, folder: Path, name: str) -> tuple[float, float, int]:
+    """The wall seconds, the CPU seconds and the peak bytes of one report."""
     words = [
         str(program),
         "report",
@@ -71,7 +71,7 @@ def measure(program: Path, folder: Path, name: str) -> tuple[float, int]:
     _, status, usage = os.wait4(os.posix_spawn(program, words, os.environ), 0)
     if status != 0:
         sys.exit(f"the {name} report failed")
-    return time.monotonic() - start_s, usage.ru_maxrss * 1024
+    return time.monotonic() - start_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
 
 
 def main() -> int:
@@ -83,11 +83,10 @@ def main() -> int:
         folder = Path(path)
         make_database(program, folder)
         for name in FORMATS:
-            times_s, peaks_bytes = zip(*(measure(program, folder, name) for _ in range(TRIALS)))
+            times_s, cpu_times_s, peaks_bytes = zip(*(measure(program, folder, name) for _ in range(TRIALS)))
             time_s, peak_bytes = statistics.median(times_s), max(peaks_bytes)
-            print(
-                f"{name:9}{time_s:6.2f} s{peak_bytes / 1e6:6.0f} MB{(folder / name).stat().st_size / 1e3:7.0f} kB written"
-            )
+            cpu_s = statistics.median(cpu_times_s)
+            print(f"{name:9}{time_s:6.2f} s,{cpu_s:6.2f} s of CPU,{peak_bytes / 1e6:5.0f} MB")
             within_budget &= time_s <= MOST_SECONDS and peak_bytes <= MOST_BYTES
     return 0 if within_budget else 1
 

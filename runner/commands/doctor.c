@@ -92,7 +92,7 @@ static int run(const Arguments *arguments) {
         error_set(&error, "unknown format '%s'; the choices are text, markdown", format);
         return command_fail(EXIT_USAGE, &error);
     }
-    RunRecord stored;
+    RunRecord stored = {0};
     int code = examine(arguments, &stored);
     if (code != EXIT_DONE) {
         return code;

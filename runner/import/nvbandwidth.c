@@ -74,7 +74,7 @@ static bool add_rows(Parser *parser, const ResultMatrix *matrix, const char *nam
                     "the matrix has no name; paste the line 'Running ...' above it, or 'SUM ...' below");
     }
     const char *test = text_printable(parser->arena, name);
-    for (size_t i = first * matrix->columns; i < end * matrix->columns; i++) {
+    for (size_t i = first * matrix->columns; i < end * matrix->columns && i < matrix->count; i++) {
         if (isnan(matrix->values[i])) {
             continue;
         }

@@ -104,7 +104,7 @@ static ExperimentRecord *experiment_of(const Builder *builder, const Reading *re
     ScenarioRecord *scenario = builder->scenario;
     size_t position = place_of(builder, arena_printf(arena, "experiment %s", reading->experiment),
                                scenario->experiment_count);
-    if (position == scenario->experiment_count) {
+    if (position >= scenario->experiment_count) {
         const json_t *varied = json_object_get(builder->variation, reading->experiment);
         const char *variable = json_object_get(varied, "size") ? "size" : reading->variable;
         *ARENA_PUSH(arena, scenario->experiments, scenario->experiment_count) = (ExperimentRecord){
@@ -141,7 +141,7 @@ static ComparisonRecord *comparison_of(const Builder *builder, ExperimentRecord 
     size_t position = place_of(
         builder, arena_printf(arena, "comparison %s %s", experiment->name, json_display(arena, context)),
         experiment->comparison_count);
-    if (position == experiment->comparison_count) {
+    if (position >= experiment->comparison_count) {
         *ARENA_PUSH(arena, experiment->comparisons, experiment->comparison_count) =
             (ComparisonRecord){.context = context, .note = reading->note};
     }
@@ -156,7 +156,7 @@ static void add_reading(const Builder *builder, const Reading *reading) {
     size_t position = place_of(
         builder, arena_printf(arena, "cell %s %s", experiment->name, import_cell_key(arena, reading)),
         comparison->cell_count);
-    if (position == comparison->cell_count) {
+    if (position >= comparison->cell_count) {
         *ARENA_PUSH(arena, comparison->cells, comparison->cell_count) = (CellRecord){
             .level =
                 variable ? setting_text(arena, variable, json_object_get(reading->params, variable)) : NULL,

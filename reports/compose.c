@@ -135,6 +135,7 @@ static void add_run(Composer *composer) {
     Document *document = composer->document;
     Arena *arena = document->arena;
     const RunRecord *run = composer->run;
+    composer->parts = arena_grow(arena, NULL, 0, sizeof *composer->parts);
     const ScenarioRecord *scenarios_end = run->scenarios + run->scenario_count;
     for (const ScenarioRecord *scenario = run->scenarios; scenario < scenarios_end; scenario++) {
         for (size_t e = 0; e < scenario->experiment_count; e++) {

@@ -26,7 +26,8 @@ static void draw_samples(Svg *svg, const CellRecord *cell, const Axis *x, const 
         }
         const double ends[] = {range.low, range.high};
         double here = axis_position(x, (double)first);
-        for (size_t i = 0; i < (size_t)!isnan(range.low) + (range.high > range.low); i++) {
+        size_t count = range.high > range.low ? 2 : 1;
+        for (size_t i = 0; i < count && !isnan(range.low); i++) {
             if (warmups) {
                 svg_path_step(svg, 'M', here, axis_position(y, ends[i]) - 4);
                 svg_path_step(svg, 'L', here, axis_position(y, ends[i]) + 4);

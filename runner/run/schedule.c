@@ -5,10 +5,12 @@
 
 #include <stdlib.h>
 
+/* An even round takes the lots of the round before, upside down. */
 static uint64_t draw_lot(uint32_t seed, size_t round, size_t tier, size_t number) {
-    Random random = {(uint64_t)seed << 32 | round << 2 | tier};
+    Random random = {(uint64_t)seed << 32 | (round + 1) / 2 << 2 | tier};
     random.state = random_next(&random) ^ number;
-    return random_next(&random);
+    uint64_t lot = random_next(&random);
+    return round % 2 ? lot : ~lot;
 }
 
 static int compare_lots(const void *a, const void *b) {

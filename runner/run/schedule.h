@@ -15,5 +15,6 @@ typedef struct {
 
 /* Shuffles the processes, within each the comparisons, and within each of those the cells.
  * So any cell is as likely to run before another as after it, a process is started once,
- * and the cells that are compared stay close in time. */
+ * and the cells that are compared stay close in time. Rounds count from 1, and each even one runs
+ * the one before backwards, which cancels a steady drift. */
 void schedule_round(Slot *slots, size_t count, size_t round);

@@ -18,7 +18,7 @@ static void draw(uint32_t seed, size_t round, size_t *position) {
 
 TEST(any_cell_runs_before_any_other_half_of_the_time) {
     size_t before[CELLS][CELLS] = {{0}};
-    for (size_t round = 1; round <= ROUNDS; round++) {
+    for (size_t round = 1; round <= (size_t)2 * ROUNDS; round += 2) {
         size_t position[CELLS];
         draw(7, round, position);
         for (size_t i = 0; i < (size_t)CELLS * CELLS; i++) {
@@ -43,6 +43,16 @@ TEST(a_process_and_a_comparison_within_it_are_not_split) {
     }
 }
 
+TEST(an_even_round_runs_the_one_before_backwards) {
+    size_t odd[CELLS];
+    size_t even[CELLS];
+    draw(7, 3, odd);
+    draw(7, 4, even);
+    for (size_t i = 0; i < CELLS; i++) {
+        assert_int_equal(odd[i] + even[i], CELLS - 1);
+    }
+}
+
 TEST(the_order_follows_from_seed_and_round) {
     size_t differing = 0;
     for (size_t round = 1; round <= 100; round++) {
@@ -62,6 +72,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_cell_runs_before_any_other_half_of_the_time),
         cmocka_unit_test(a_process_and_a_comparison_within_it_are_not_split),
+        cmocka_unit_test(an_even_round_runs_the_one_before_backwards),
         cmocka_unit_test(the_order_follows_from_seed_and_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,1 @@
+gpuexp_unit_tests(gpuexp_runner)

@@ -6,7 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* AddressSanitizer sees an overrun only if each allocation is a block of its own. */
+#ifdef GPUEXP_SANITIZE
+enum { BLOCK_BYTES = 0 };
+#else
 enum { BLOCK_BYTES = 32 * 1024 };
+#endif
 
 typedef struct ArenaBlock {
     struct ArenaBlock *next;

@@ -3,6 +3,7 @@
 #include "base/units.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,4 +38,20 @@ char *file_first_line(Arena *arena, const char *path) {
         text[strcspn(text, "\n")] = '\0';
     }
     return text;
+}
+
+bool file_write(const char *path, const char *bytes, size_t size_bytes, Error *error) {
+    FILE *file = fopen(path, "wbxe");
+    bool written = file && fwrite(bytes, 1, size_bytes, file) == size_bytes;
+    return (file && fclose(file) == 0 && written) || FAIL(error, "%s: %s", path, strerror(errno));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void file_remove_tree(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }

@@ -1,4 +1,4 @@
-/* Reads a whole file. */
+/* Reads and writes whole files. */
 #pragma once
 
 #include "base/arena.h"
@@ -11,3 +11,9 @@ char *file_read(Arena *arena, const char *path, size_t max_bytes, size_t *size_b
 
 /* The first line of a small file such as those in sysfs, or NULL if there is none. */
 char *file_first_line(Arena *arena, const char *path);
+
+/* Creates the file, which must not exist. */
+bool file_write(const char *path, const char *bytes, size_t size_bytes, Error *error);
+
+/* Removes a folder and all in it, as far as it can. Links are not followed. */
+void file_remove_tree(const char *path);

@@ -132,6 +132,9 @@ bool units_parse_seconds(const char *text, double *seconds, Error *error) {
         return FAIL(error, "'%s' is not a duration; the units are us, ms, s, min and h", text);
     }
     *seconds *= unit.factor;
+    if (!isfinite(*seconds)) {
+        return FAIL(error, "'%s' is too large", text);
+    }
     return *seconds >= 0 || FAIL(error, "'%s' is negative", text);
 }
 

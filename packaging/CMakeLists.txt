@@ -1,5 +1,6 @@
 # What is installed. The programs find each other and the scenarios relative to themselves, so the
-# folders under the prefix are fixed. The component `fftw` is under the GPL, and packages leave it out.
+# folders under the prefix are fixed. Packages leave out the optional workers: one is under the GPL, the
+# other holds all of cuFFT.
 
 add_executable(gpuexp_manual manual.c)
 gpuexp_embed(gpuexp_manual gpuexp.1.in)
@@ -10,8 +11,10 @@ add_custom_command(OUTPUT scenario.schema.json COMMAND gpuexp schema > scenario.
 add_custom_target(installable ALL DEPENDS gpuexp gpuexp-worker gpuexp.1 scenario.schema.json)
 
 # The tarball keeps its libraries in lib/gpuexp. The old kind of path also serves the libraries' own needs.
+# It is set at link time, because CMake's placeholder for it would search the current folder.
 foreach(program gpuexp gpuexp-worker)
-  set_target_properties(${program} PROPERTIES INSTALL_RPATH $ORIGIN/../lib/gpuexp INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(${program} PROPERTIES INSTALL_RPATH $ORIGIN/../lib/gpuexp INSTALL_RPATH_USE_LINK_PATH ON
+                                              BUILD_WITH_INSTALL_RPATH ON)
   target_link_options(${program} PRIVATE LINKER:--disable-new-dtags LINKER:--as-needed)
 endforeach()
 if(GPUEXP_HAS_CUDA AND NOT GPUEXP_SANITIZE)
@@ -27,10 +30,12 @@ install(FILES gpuexp.bash RENAME gpuexp DESTINATION share/bash-completion/comple
 install(FILES ../README.md ../LICENSE ../NOTICES.md DESTINATION share/doc/gpuexp)
 install(FILES ../LICENSE RENAME copyright DESTINATION share/doc/gpuexp)
 install(DIRECTORY ../docs DESTINATION share/doc/gpuexp)
-if(TARGET gpuexp-worker-fftw)
-  set_target_properties(gpuexp-worker-fftw PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS gpuexp-worker-fftw DESTINATION bin COMPONENT fftw)
-endif()
+foreach(optional gpuexp-worker-fftw gpuexp-worker-static)
+  if(TARGET ${optional})
+    set_target_properties(${optional} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+    install(TARGETS ${optional} DESTINATION bin COMPONENT optional)
+  endif()
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};gpuexp;main;/")

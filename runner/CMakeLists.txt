@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(gpuexp_runner STATIC ${sources} version.c)
 file(GLOB texts CONFIGURE_DEPENDS */*.json */*.sh)
 gpuexp_embed(gpuexp_runner ${texts})
-target_link_libraries(gpuexp_runner PUBLIC gpuexp_reports gpuexp_store gpuexp_specs PkgConfig::HWLOC PkgConfig::YAML)
+target_link_libraries(gpuexp_runner PUBLIC gpuexp_reports gpuexp_store gpuexp_specs PkgConfig::HWLOC PkgConfig::MD PkgConfig::YAML)
 
 # The list of commands is the list of files in commands/.
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.c)

@@ -12,12 +12,21 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+import time
 import unittest
 from contextlib import closing
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("GPUEXP_BUILD", SOURCE / "build")).resolve()
+
+
+def is_running(pid):
+    try:
+        with open(f"/proc/{pid}/stat") as stat:
+            return stat.read().rpartition(") ")[2][0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
 
 
 class ProgramTest(unittest.TestCase):
@@ -29,7 +38,9 @@ class ProgramTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory(prefix="gpuexp-test-")
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        self.env = dict(os.environ)
+        locks = tempfile.TemporaryDirectory(prefix="gpuexp-locks-")
+        self.addCleanup(locks.cleanup)
+        self.env = {**os.environ, "GPUEXP_LOCK_FOLDER": locks.name}
 
     def write(self, text, name="scenario.yaml"):
         path = self.folder / name
@@ -54,6 +65,13 @@ class ProgramTest(unittest.TestCase):
         if code is not None:
             self.assertEqual(process.returncode, code, f"\n{stdout}\n{stderr}")
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def wait_until(self, condition):
+        for _ in range(6000):
+            if condition():
+                return
+            time.sleep(0.01)
+        self.fail("it never happened")
 
     def rows(self, *arguments, metric=None):
         """The rows of the JSON report."""

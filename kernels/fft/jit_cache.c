@@ -1,9 +1,9 @@
 #include "kernels/fft/jit_cache.h"
 
+#include "base/file.h"
 #include "kernels/spec/message.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,14 +11,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum { OPEN_FOLDERS = 8 };
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
 
 /* The runner ends a worker's whole group on a timeout or an interrupt, so the janitor has its own. */
 static _Noreturn void be_janitor(const char *folder, const int lifeline[2]) {
@@ -30,7 +22,7 @@ static _Noreturn void be_janitor(const char *folder, const int lifeline[2]) {
     char nothing = 0;
     while (read(lifeline[0], &nothing, 1) < 0 && errno == EINTR) {
     }
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    file_remove_tree(folder);
     _exit(EXIT_SUCCESS);
 }
 

@@ -74,7 +74,7 @@ bool gpu_settle(Gpu *gpu, Error *error) {
            cuda_check(cudaGetLastError(), "an earlier CUDA call", error);
 }
 
-bool gpu_check_memory(size_t bytes, Error *error) {
+static bool has_room(size_t bytes, Error *error) {
     size_t free_bytes = 0;
     size_t total_bytes = 0;
     if (!CUDA(cudaMemGetInfo(&free_bytes, &total_bytes), error)) {
@@ -91,10 +91,10 @@ bool gpu_check_memory(size_t bytes, Error *error) {
 }
 
 bool gpu_make_room(Gpu *gpu, size_t bytes, Error *error) {
-    if (gpu->device_pool.count > 0 && !gpu_check_memory(bytes, error)) {
+    if (gpu->device_pool.count > 0 && !has_room(bytes, error)) {
         pool_empty(&gpu->device_pool);
     }
-    return gpu_check_memory(bytes, error);
+    return has_room(bytes, error);
 }
 
 bool gpu_clear_tally(Gpu *gpu, Error *error) {

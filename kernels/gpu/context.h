@@ -28,9 +28,6 @@ Gpu *gpu_select(Gpu *first, int index, Error *error);
 /* Fails unless the current GPU has that much memory free, if need be after emptying its pool. */
 bool gpu_make_room(Gpu *gpu, size_t bytes, Error *error);
 
-/* The same without touching the pool, whose blocks then count as used. */
-bool gpu_check_memory(size_t bytes, Error *error);
-
 /* These stand before and after a kernel on the default stream that adds to gpu->tally. */
 bool gpu_clear_tally(Gpu *gpu, Error *error);
 bool gpu_read_tally(Gpu *gpu, Tally *tally, Error *error);

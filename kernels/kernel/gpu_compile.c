@@ -9,10 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifndef TOOLKIT_LIBRARIES
-#define TOOLKIT_LIBRARIES "/usr/local/cuda/lib64"
-#endif
-
 /* Not every toolkit has nvrtc.h, so the few declarations stand here. */
 enum { NVRTC_SUCCESS = 0, NVRTC_INVALID_OPTION = 5 };
 typedef struct NvrtcProgram *Program;

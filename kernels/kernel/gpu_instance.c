@@ -9,7 +9,7 @@ bool instance_open(Instance *instance, Measurement *measurement, const Settings 
     }
     if (!compile_launch(measurement, launch, settings, &instance->compiled, error) ||
         !module_load(&instance->module, measurement->arena, &instance->compiled, launch, error) ||
-        !gpu_check_memory(total_bytes, error)) {
+        !gpu_make_room(measurement->gpu, total_bytes, error)) {
         return false;
     }
     instance->buffers = ARENA_NEW(measurement->arena, Buffer, launch->argument_count);

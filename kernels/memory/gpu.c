@@ -70,7 +70,7 @@ static bool set_up(void *state, Measurement *measurement, Error *error) {
         return SKIP(measurement, error, "the size of this GPU's cache is unknown, so it cannot be emptied");
     }
     if (!choose_shape(memory, measurement, error) ||
-        !gpu_check_memory(memory->settings.total_bytes + ballast_bytes, error) ||
+        !gpu_make_room(measurement->gpu, memory->settings.total_bytes + ballast_bytes, error) ||
         !create_arrays(memory, measurement, error) ||
         (cold && !buffer_create(&memory->ballast, measurement, MEMORY_DEVICE, ballast_bytes,
                                 pattern_of(measurement->job->seed, ARRAY_COUNT), error))) {

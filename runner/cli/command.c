@@ -22,6 +22,9 @@ static const Option *find_option(Arena *arena, const Command *command, const cha
         return &option_help;
     }
     const char *closest = text_closest(name, names);
+    if (command->other_options && (!closest || strncmp(name, closest, strlen(name)) != 0)) {
+        return command->other_options;
+    }
     error_set(error, "unknown option '%s'; %s", name,
               closest ? arena_printf(arena, "did you mean '%s'?", closest)
                       : arena_printf(arena, "see `gpuexp %s --help`", command->name));
@@ -35,6 +38,11 @@ static bool read_option(const Command *command, char *const **word, Arguments *a
     const Option *option = find_option(arguments->arena, command, name, error);
     if (!option) {
         return false;
+    }
+    if (option == command->other_options && !text_equal(name, option->name)) {
+        *ARENA_PUSH(arguments->arena, arguments->options, arguments->option_count) =
+            (GivenOption){option, **word};
+        return true;
     }
     if (equals && !option->value) {
         return FAIL(error, "%s takes no value", name);

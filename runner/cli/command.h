@@ -41,6 +41,7 @@ typedef struct {
     size_t max_operands;
     const char *summary;
     const Option *const *options; /* NULL-terminated */
+    const Option *other_options;  /* if set, an unknown option becomes a value of this one */
     const char *examples;
     int (*run)(const Arguments *arguments);
 } Command;

@@ -15,9 +15,15 @@ const Option option_rounds = {"--rounds", "N", "Run exactly this many rounds"};
 const Option option_profile = {"--profile", NULL,
                                "Run each cell once, without the gate and inside NVTX ranges, for Nsight"};
 
+const Option option_copies = {"--copies", "FOLDER",
+                              "Read the scenarios from the copies that `submit` made of them"};
+
 static bool read_overrides(const Reader *reader, const Arguments *arguments, Overrides *overrides,
-                           json_t *words) {
-    *overrides = (Overrides){.only = arguments_values(arguments, &option_only),
+                           Request *request) {
+    json_t *words = request->overrides;
+    request->files.copies = arguments_value(arguments, &option_copies, NULL);
+    *overrides = (Overrides){.files = &request->files,
+                             .only = arguments_values(arguments, &option_only),
                              .profile = arguments_value(arguments, &option_profile, NULL)};
     if (overrides->profile) {
         json_array_append_new(words, json_string(option_profile.name));
@@ -48,7 +54,7 @@ static int read_scenarios(const Reader *reader, const Arguments *arguments, cons
                           Scenario *scenarios) {
     for (size_t i = 0; i < arguments->operand_count; i++) {
         ScenarioFile file;
-        if (!shipped_read(reader->arena, arguments->operands[i], &file, reader->error)) {
+        if (!shipped_read(reader->arena, overrides->files, arguments->operands[i], &file, reader->error)) {
             return command_fail(EXIT_USAGE, reader->error);
         }
         if (!scenario_parse(reader, file.path, file.bytes, file.size_bytes, overrides, &scenarios[i])) {
@@ -75,7 +81,7 @@ static int read_request(const Arguments *arguments, Scenario *scenarios, Request
     *request = (Request){.plans = ARENA_NEW(arguments->arena, Plan, arguments->operand_count),
                          .overrides = arena_json(arguments->arena, json_array())};
     Overrides overrides;
-    return read_overrides(&reader, arguments, &overrides, request->overrides)
+    return read_overrides(&reader, arguments, &overrides, request)
                ? read_scenarios(&reader, arguments, &overrides, scenarios)
                : command_refuse(&error);
 }
@@ -109,14 +115,9 @@ int request_load(const Arguments *arguments, Request *request) {
 }
 
 /* Planning for a machine that has nothing finds the cells that no machine could run. */
-int request_count_experiments(const Arguments *arguments, size_t *count) {
-    Request request;
+int request_check(const Arguments *arguments, Request *request) {
     Scenario *scenarios = ARENA_NEW(arguments->arena, Scenario, arguments->operand_count);
-    int code = read_request(arguments, scenarios, &request);
-    *count = 0;
-    for (size_t i = 0; i < arguments->operand_count; i++) {
-        *count += scenarios[i].experiment_count;
-    }
-    request.machine = (Machine){.facts = arena_json(arguments->arena, json_object()), .cpus = ""};
-    return code == EXIT_DONE ? plan_request(arguments, scenarios, &request) : code;
+    int code = read_request(arguments, scenarios, request);
+    request->machine = (Machine){.facts = arena_json(arguments->arena, json_object()), .cpus = ""};
+    return code == EXIT_DONE ? plan_request(arguments, scenarios, request) : code;
 }

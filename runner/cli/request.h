@@ -8,6 +8,7 @@ extern const Option option_set;
 extern const Option option_only;
 extern const Option option_rounds;
 extern const Option option_profile;
+extern const Option option_copies;
 
 typedef struct {
     Machine machine;
@@ -15,12 +16,12 @@ typedef struct {
     size_t plan_count;
     json_t *overrides; /* the options above as they were given, an array of words */
     json_t *batch;     /* RunRecord.batch */
+    ScenarioFiles files;
 } Request;
 
 /* Takes each operand as a scenario's path or a shipped scenario's name. All are checked before the
  * machine is surveyed. Prints any error, and returns the exit code. */
 int request_load(const Arguments *arguments, Request *request);
 
-/* Checks the scenarios as far as that needs no machine, and counts the experiments that `--only` leaves:
- * the most shards that can have work. Prints any error, and returns the exit code. */
-int request_count_experiments(const Arguments *arguments, size_t *count);
+/* The same without a survey, for a machine that has nothing. */
+int request_check(const Arguments *arguments, Request *request);

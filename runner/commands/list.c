@@ -21,7 +21,7 @@ static const char *description_of(Arena *arena, const char *path) {
     Error error;
     ScenarioFile file;
     Scenario scenario;
-    bool ok = shipped_read(arena, path, &file, &error) &&
+    bool ok = shipped_read(arena, NULL, path, &file, &error) &&
               scenario_parse(&(Reader){arena, &error}, path, file.bytes, file.size_bytes, &(Overrides){0},
                              &scenario);
     return ok ? scenario.description : arena_text(arena, error.message);

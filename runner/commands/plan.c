@@ -1,4 +1,5 @@
 #include "runner/cli/request.h"
+#include "runner/cli/status.h"
 #include "runner/plan/print.h"
 
 static int run(const Arguments *arguments) {
@@ -7,6 +8,7 @@ static int run(const Arguments *arguments) {
     for (size_t i = 0; code == EXIT_DONE && i < request.plan_count; i++) {
         fputs(i ? "\n" : "", stdout);
         plan_print(&request.plans[i], stdout);
+        status_print_requirements(&request.plans[i], stdout);
     }
     return code;
 }

@@ -25,9 +25,10 @@ const Command command_run = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .summary = "Run scenarios, store every sample, and print the report",
-    .options = (const Option *const[]){&option_db, &option_set, &option_only, &option_rounds, &option_profile,
-                                       &option_allow_skips, &option_quiet, &option_resume, &option_allow_move,
-                                       &option_shard, &option_batch, &option_batch_nodes, NULL},
+    .options =
+        (const Option *const[]){&option_db, &option_set, &option_only, &option_rounds, &option_profile,
+                                &option_allow_skips, &option_quiet, &option_resume, &option_allow_move,
+                                &option_shard, &option_batch, &option_batch_nodes, &option_copies, NULL},
     .examples = "  gpuexp run pcie_numa                  a shipped scenario, by its name\n"
                 "  gpuexp run my_scenario.yaml --rounds 20 --db results.db\n"
                 "  gpuexp run pcie_numa --only memory --set size=256MiB --set device=1\n"

@@ -5,6 +5,7 @@
 #include "runner/machine/cpu_list.h"
 #include "runner/scenario/value.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -95,10 +96,24 @@ static const Setting *setting_of_type(const WorkloadSpec *spec, const Settings *
     return NULL;
 }
 
+static size_t count_needed(const Setting *device, const Setting *devices, const Setting *peer) {
+    if (!device || text_equal(device->text, "cpu")) {
+        return 0;
+    }
+    /* A list is sorted, so it ends in its highest index. */
+    const char *last = devices ? devices->text + strlen(devices->text) : NULL;
+    while (last && last > devices->text && isdigit((unsigned char)last[-1])) {
+        last--;
+    }
+    double highest = last ? strtod(last, NULL) : device->number;
+    return (size_t)(peer ? fmax(fmax(highest, peer->number), 1) : highest) + 1;
+}
+
 static void resolve_gpus(Resolver *resolver, const WorkloadSpec *spec, const Settings *settings) {
     const Setting *device = settings_find(settings, "device");
     const Setting *devices = setting_of_type(spec, settings, PARAMETER_DEVICES);
     const Setting *peer = setting_of_type(spec, settings, PARAMETER_DEVICE);
+    resolver->placement.gpus_needed = count_needed(device, devices, peer);
     if (devices) {
         resolve_devices(resolver, devices->text);
     } else if (device && !text_equal(device->text, "cpu")) {

@@ -6,8 +6,9 @@
 #include "runner/machine/machine.h"
 
 typedef struct {
-    int gpu;      /* its position among the machine's GPUs, or -1 */
-    json_t *gpus; /* an array with the facts of every GPU that the cell uses, `gpu` first */
+    int gpu;            /* its position among the machine's GPUs, or -1 */
+    json_t *gpus;       /* an array with the facts of every GPU that the cell uses, `gpu` first */
+    size_t gpus_needed; /* the fewest that a machine must have for the indices that the cell names */
     Binding binding;
     const char *skip; /* what the machine lacks for it, or NULL */
     const char *note; /* how `near` was taken, where that is not plain; or NULL */

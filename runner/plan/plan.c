@@ -192,7 +192,7 @@ static const char *nothing_to_compare(Arena *arena, const Machine *machine, cons
         return "This machine has one NUMA node, so there are no other CPUs to compare.";
     }
     bool one_gpu = text_equal(experiment->variable, "device") && machine_gpu_count(machine) == 1 &&
-                   shape->level_count == 1;
+                   shape->level_count == 1 && !text_equal(shape->levels[0].name, "cpu");
     return one_gpu ? "This job has one GPU, so there is nothing to compare." : NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "runner/scenario/field.h"
 
 static const char *describe_method(Arena *arena, const Method *method) {
     const char *rounds =
@@ -39,7 +40,7 @@ static const char *describe_fixed(Arena *arena, const Matrix *matrix) {
     json_object_foreach(level->workload->definition, name, value) {
         if (!json_object_get(level->differs, name) && !json_is_object(json_array_get(value, 0))) {
             text = text_append(arena, text, ", ",
-                               arena_printf(arena, "%s=%s", name, json_display(arena, value)));
+                               arena_printf(arena, "%s=%s", name, field_display(arena, value)));
         }
     }
     return fixed.count ? text_append(arena, text, ", ", plan_describe(arena, &fixed)) : text;

@@ -92,7 +92,7 @@ static void add_baseline(Arena *arena, const Task *task, Job *job) {
 }
 
 Outcome bench_measure(Bench *bench, Arena *arena, const Task *task) {
-    const Method *method = &task->trial->experiment->method;
+    const Method *method = &task->cell->level->workload->method;
     const Level *level = task->cell->level;
     const char **metrics = ARENA_NEW(arena, const char *, task->record->metric_count);
     for (size_t i = 0; i < task->record->metric_count; i++) {

@@ -96,9 +96,10 @@ static void remember_round(Rounds *rounds, Arena *scratch, const Task *task, con
 static void keep_samples(Rounds *rounds, Arena *scratch, const Task *task, size_t position,
                          const Outcome *outcome) {
     const Method *method = &task->trial->experiment->method;
-    const Measurement measurement = {task->record,        rounds->round,      position,
-                                     outcome->conditions, outcome->disturbed, method->warmup,
-                                     outcome->count,      outcome->started_s, outcome->values};
+    const Measurement measurement = {
+        task->record,        rounds->round,      position,
+        outcome->conditions, outcome->disturbed, task->cell->level->workload->method.warmup,
+        outcome->count,      outcome->started_s, outcome->values};
     store_queue_measurement(rounds->store, &measurement);
     task->record->status = CELL_OK;
     if (method->precision > 0) {

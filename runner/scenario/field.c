@@ -1,11 +1,9 @@
 #include "runner/scenario/field.h"
 
-#include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "runner/scenario/pattern.h"
-#include "runner/scenario/scope.h"
 #include "runner/scenario/value.h"
 
 #include <string.h>
@@ -142,7 +140,7 @@ static bool read_text(const Reader *reader, const Pair *pair, json_t *object) {
     return true;
 }
 
-static bool read_file(const Reader *reader, const Pair *pair, json_t *definition) {
+static bool read_file(const Reader *reader, ScenarioFiles *files, const Pair *pair, json_t *definition) {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     const Node *node = pair->value;
     if (!node_expect(reader, node, NODE_SCALAR, pair->name, "my_kernel.cu")) {
@@ -151,16 +149,17 @@ static bool read_file(const Reader *reader, const Pair *pair, json_t *definition
     const char *scenario = node->source->name;
     int folder_length = node->text[0] == '/' ? 0 : (int)(basename(scenario) - scenario);
     const char *path = arena_printf(reader->arena, "%.*s%s", folder_length, scenario, node->text);
-    size_t bytes = 0;
+    ScenarioFile read;
     Error cause;
-    const char *text = file_read(reader->arena, path, MAX_FILE_BYTES, &bytes, &cause);
-    if (!text) {
+    if (!files_read(reader->arena, files, path, MAX_FILE_BYTES, &read, &cause)) {
         return REFUSE(reader, node, "the path starts from the scenario's folder", "%s", cause.message);
     }
+    const char *text = read.bytes;
     size_t skipped =
         strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
-    json_t *file =
-        strlen(text) == bytes ? json_pack("{ss ss}", "path", node->text, "text", text + skipped) : NULL;
+    json_t *file = strlen(text) == read.size_bytes
+                       ? json_pack("{ss ss}", "path", node->text, "text", text + skipped)
+                       : NULL;
     return json_object_set_new(definition, pair->name, file) == 0 ||
            REFUSE(reader, node, "save it as plain text in UTF-8", "%s is not UTF-8 text", path);
 }
@@ -187,7 +186,8 @@ const char *field_display(Arena *arena, const json_t *value) {
     return path ? path : json_display(arena, value);
 }
 
-bool field_read(const Reader *reader, const Field *field, const Pair *pair, Workload *workload) {
+bool field_read(const Scope *scope, const Field *field, const Pair *pair, Workload *workload) {
+    const Reader *reader = scope->reader;
     switch (field->type) {
     case FIELD_ARGUMENTS:
         return read_arguments(reader, pair, workload->definition);
@@ -196,7 +196,7 @@ bool field_read(const Reader *reader, const Field *field, const Pair *pair, Work
     case FIELD_TEXT:
         return read_text(reader, pair, workload->definition);
     case FIELD_FILE:
-        return read_file(reader, pair, workload->definition);
+        return read_file(reader, scope->overrides->files, pair, workload->definition);
     case FIELD_TABLE:
         return read_table(reader, pair, workload->definition);
     default:

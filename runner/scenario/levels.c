@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "runner/scenario/draft.h"
 #include "runner/scenario/field.h"
+#include "runner/scenario/method.h"
 #include "runner/scenario/workload.h"
 
 #include <strings.h>
@@ -110,7 +111,7 @@ static bool choose_named_levels(Draft *draft, size_t *count) {
 static bool read_level_settings(const Draft *draft, const Node *map, Level *level) {
     for (size_t i = 0; i < map->count; i++) {
         Setting setting;
-        if (workload_has_key(map->pairs[i].name)) {
+        if (workload_has_key(map->pairs[i].name) || method_key_fits_level(map->pairs[i].name)) {
             continue;
         }
         if (!draft_read_fixed_value(draft, &map->pairs[i], &setting)) {
@@ -163,6 +164,10 @@ static const char *level_value(Arena *arena, const Level *level, const char *nam
     const json_t *field = json_object_get(workload->definition, name);
     const Setting *own = settings_find(&level->settings, name);
     const Setting *setting = own ? own : settings_find(&workload->settings, name);
+    if (method_key_fits_level(name)) {
+        const json_t *value = json_object_get(arena_json(arena, method_to_json(&workload->method)), name);
+        return value ? json_display(arena, value) : NULL;
+    }
     if (text_equal(name, "workload")) {
         return workload->spec->name;
     }

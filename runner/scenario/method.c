@@ -62,6 +62,10 @@ bool method_has_key(const char *name) {
     return false;
 }
 
+bool method_key_fits_level(const char *name) {
+    return text_index(name, (const char *[]){"warmup", "repetitions", "min_time", NULL}) >= 0;
+}
+
 static bool parse_quantity(MethodType type, const char *text, double *value, Error *error) {
     if (type != METHOD_COUNT) {
         return (type == METHOD_SECONDS ? units_parse_seconds : units_parse_share)(text, value, error);
@@ -93,16 +97,19 @@ static bool read_value(const Reader *reader, const MethodKey *key, const Node *n
            REFUSE(reader, node, NULL, "%s passes the limit of %.0f", key->name, key->maximum);
 }
 
-/* How near to the experiment a key was written: 0 for nowhere, up to 3 for the command line. */
-static int find(const Scope *scope, const char *name, const Pair **pair) {
+/* Where a key was written. The later place wins. */
+typedef enum { NOWHERE, AT_TOP, IN_EXPERIMENT, ON_COMMAND_LINE, IN_LEVEL } Nearness;
+
+static Nearness find(const Scope *scope, const Node *level, const char *name, const Pair **pair) {
     const Pair *places[] = {NULL, node_pair(scope->top, name), node_pair(scope->own, name),
-                            scope_override(scope, name)};
-    int nearness = 3;
-    while (nearness > 0 && !places[nearness]) {
+                            scope_override(scope, name),
+                            method_key_fits_level(name) ? node_pair(level, name) : NULL};
+    Nearness nearness = IN_LEVEL;
+    while (nearness > NOWHERE && !places[nearness]) {
         nearness--;
     }
     *pair = places[nearness];
-    return *pair && (*pair)->value->kind == NODE_NULL ? 0 : nearness;
+    return *pair && (*pair)->value->kind == NODE_NULL ? NOWHERE : nearness;
 }
 
 /* A profiler may replay each kernel many times, so there is next to no timeout. */
@@ -118,14 +125,14 @@ static void prepare_for_profiler(Method *method) {
                        .profile = true};
 }
 
-bool method_read(const Scope *scope, Method *method) {
+bool method_read(const Scope *scope, const Node *level, Method *method) {
     double values[KEY_COUNT] = {[SEED] = scope->overrides->seed};
     const Pair *pairs[KEY_COUNT];
-    int nearness[KEY_COUNT];
+    Nearness nearness[KEY_COUNT];
     for (size_t i = 0; i < KEY_COUNT; i++) {
         const MethodKey *key = &method_keys[i];
         const Node fallback = {.kind = NODE_SCALAR, .text = key->fallback};
-        nearness[i] = find(scope, key->name, &pairs[i]);
+        nearness[i] = find(scope, level, key->name, &pairs[i]);
         if (pairs[i]) {
             pairs[i]->key->used = true;
         }
@@ -136,7 +143,8 @@ bool method_read(const Scope *scope, Method *method) {
     }
     /* Of two ways to say how long to go on, the nearer one holds. */
     bool counted = nearness[REPETITIONS] && nearness[REPETITIONS] >= nearness[MIN_TIME];
-    bool precise = nearness[PRECISION] && (nearness[ROUNDS] < 3 || nearness[PRECISION] == 3);
+    bool precise =
+        nearness[PRECISION] && (nearness[ROUNDS] < ON_COMMAND_LINE || nearness[PRECISION] == ON_COMMAND_LINE);
     double rounds = precise ? fmax(values[ROUNDS], PRECISION_MIN_ROUNDS) : values[ROUNDS];
     if (precise && nearness[MAX_ROUNDS] && pairs[MAX_ROUNDS] && values[MAX_ROUNDS] < rounds) {
         return REFUSE(scope->reader, pairs[MAX_ROUNDS]->value, NULL, "max_rounds is below the %.0f of rounds",

@@ -19,7 +19,12 @@ typedef struct {
 extern const MethodKey method_keys[];
 
 bool method_has_key(const char *name);
-bool method_read(const Scope *scope, Method *method);
+
+/* Whether a named level may set the key. Rounds and the like are the same for all levels. */
+bool method_key_fits_level(const char *name);
+
+/* `level` is a named level's mapping, or NULL. */
+bool method_read(const Scope *scope, const Node *level, Method *method);
 
 /* A new object: ExperimentRecord.method. */
 json_t *method_to_json(const Method *method);

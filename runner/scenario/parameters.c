@@ -157,7 +157,9 @@ static bool check_named_level(const Draft *draft, size_t index) {
     const Experiment alone = {.levels = &draft->experiment->levels[index], .level_count = 1};
     for (size_t i = 0; i < map->count; i++) {
         const Pair *pair = &map->pairs[i];
-        if (workload_has_key(pair->name) ? !pair->key->used : !takes(draft, index, pair->name)) {
+        if (workload_has_key(pair->name) || method_key_fits_level(pair->name)
+                ? !pair->key->used
+                : !takes(draft, index, pair->name)) {
             return refuse_unused_parameter(draft->scope->reader, pair, &alone, 1);
         }
     }

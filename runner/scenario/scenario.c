@@ -23,9 +23,9 @@ bool draft_read(Draft *draft) {
     experiment->place = node_pair(scope->own, "name")->value;
     experiment->claims = arena_json(scope->reader->arena, json_object());
     return scope_text(scope->reader, scope_pair(scope, "question"), &experiment->question) &&
-           method_read(scope, &experiment->method) && draft_read_levels(draft) && draft_read_matrix(draft) &&
-           draft_read_parameters(draft) && draft_compare_levels(draft) && draft_read_expect(draft) &&
-           draft_read_require(draft) && draft_read_published(draft);
+           method_read(scope, NULL, &experiment->method) && draft_read_levels(draft) &&
+           draft_read_matrix(draft) && draft_read_parameters(draft) && draft_compare_levels(draft) &&
+           draft_read_expect(draft) && draft_read_require(draft) && draft_read_published(draft);
 }
 
 static bool read_experiment(Scope *scope, Experiment *experiment) {
@@ -118,7 +118,7 @@ bool scenario_parse(const Reader *reader, const char *path, const char *bytes, s
     Method method;
     if (!keys_check(reader, top, true) || !read_name(reader, top, &scenario->name) ||
         !scope_text(reader, node_pair(top, "description"), &scenario->description) ||
-        !method_read(&defaults, &method)) {
+        !method_read(&defaults, NULL, &method)) {
         return false;
     }
     scenario->seed = method.seed;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/spec/spec.h"
+#include "runner/scenario/files.h"
 #include "runner/scenario/node.h"
 
 enum {
@@ -37,6 +38,7 @@ typedef struct {
     json_t *definition;
     Metric *metrics; /* the user's, then the spec's */
     size_t metric_count;
+    Method method;           /* the experiment's, with the repetitions that a named level sets */
     const Node *main_metric; /* the value of `metric`, or NULL */
     Settings settings;       /* its defaults, under what it uses of `set` */
 } Workload;
@@ -91,6 +93,7 @@ typedef struct {
     const char *const *only; /* NULL-terminated names of experiments; NULL or empty for all */
     uint32_t seed;           /* for a scenario that has none */
     bool profile;            /* run each cell once, for a profiler */
+    ScenarioFiles *files;    /* through which a scenario reads the files that it names; may be NULL */
 } Overrides;
 
 /* Adds KEY=VALUE. `origin` names it in errors. A later one replaces an earlier one of its key. */

@@ -34,7 +34,8 @@ bool series_node(const Scope *scope, const Pair *pair, const Node **node) {
         return true;
     }
     override->key->used = true;
-    bool commas_are_its_own = text_equal(pair->name, "affinity") || settings_environment_name(pair->name);
+    bool commas_are_its_own = text_equal(pair->name, "affinity") || text_equal(pair->name, "devices") ||
+                              settings_environment_name(pair->name);
     if (strchr((*node)->text, ',') && !commas_are_its_own) {
         const char *list = arena_printf(scope->reader->arena, "[%s]", (*node)->text);
         *node = document_parse(scope->reader, (*node)->source->name, list, strlen(list), false);

@@ -1,6 +1,5 @@
 #include "runner/scenario/shipped.h"
 
-#include "base/file.h"
 #include "base/text.h"
 #include "runner/process/home.h"
 #include "runner/scenario/document.h"
@@ -58,12 +57,11 @@ static const char *find_shipped(Arena *arena, const char *name, Error *error) {
     return index < 0 ? NULL : paths[index];
 }
 
-bool shipped_read(Arena *arena, const char *path_or_name, ScenarioFile *file, Error *error) {
+bool shipped_read(Arena *arena, ScenarioFiles *files, const char *path_or_name, ScenarioFile *file,
+                  Error *error) {
     struct stat status;
-    bool is_path =
-        strchr(path_or_name, '/') || (stat(path_or_name, &status) == 0 && !S_ISDIR(status.st_mode));
-    file->path = is_path ? path_or_name : find_shipped(arena, path_or_name, error);
-    file->bytes =
-        file->path ? file_read(arena, file->path, DOCUMENT_MAX_BYTES, &file->size_bytes, error) : NULL;
-    return file->bytes != NULL;
+    bool is_path = (files && files->copies) || strchr(path_or_name, '/') ||
+                   (stat(path_or_name, &status) == 0 && !S_ISDIR(status.st_mode));
+    const char *path = is_path ? path_or_name : find_shipped(arena, path_or_name, error);
+    return path && files_read(arena, files, path, DOCUMENT_MAX_BYTES, file, error);
 }

@@ -1,14 +1,7 @@
 /* Finds scenario files: the user's by their path, the shipped ones also by their bare name. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
-
-typedef struct {
-    const char *path;
-    const char *bytes;
-    size_t size_bytes;
-} ScenarioFile;
+#include "runner/scenario/files.h"
 
 /* The paths of all shipped scenarios, sorted and NULL-terminated. */
 const char **shipped_paths(Arena *arena);
@@ -17,4 +10,5 @@ const char **shipped_paths(Arena *arena);
 const char *shipped_name(Arena *arena, const char *path);
 
 /* Reads the file of that path or, if there is none, the shipped scenario of that name. */
-bool shipped_read(Arena *arena, const char *path_or_name, ScenarioFile *file, Error *error);
+bool shipped_read(Arena *arena, ScenarioFiles *files, const char *path_or_name, ScenarioFile *file,
+                  Error *error);

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "runner/scenario/field.h"
+#include "runner/scenario/method.h"
 #include "runner/scenario/value.h"
 
 #include <strings.h>
@@ -104,7 +105,7 @@ static bool read_fields(const Scope *scope, const Node *level, Workload *workloa
                           arena_printf(scope->reader->arena, "add it beside `workload`. %s", field->help),
                           "the %s workload needs the key '%s'", spec->name, field->name);
         }
-        if (pair && !field_read(scope->reader, field, pair, workload)) {
+        if (pair && !field_read(scope, field, pair, workload)) {
             return false;
         }
     }
@@ -176,5 +177,6 @@ bool workload_read(const Scope *scope, const Node *level, Workload *workload) {
     for (size_t i = 0; i < workload->spec->metric_count; i++) {
         *ARENA_PUSH(arena, workload->metrics, workload->metric_count) = workload->spec->metrics[i];
     }
-    return read_main_metric(scope, level, workload) && read_defaults(scope->reader, workload);
+    return method_read(scope, level, &workload->method) && read_main_metric(scope, level, workload) &&
+           read_defaults(scope->reader, workload);
 }

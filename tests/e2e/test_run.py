@@ -3,9 +3,8 @@
 import json
 import os
 import signal
-import time
 
-from tests.harness import SOURCE, FakeGpuTest, ProgramTest
+from tests.harness import SOURCE, FakeGpuTest, ProgramTest, is_running
 
 ECHO = """
     name: echo
@@ -90,6 +89,13 @@ class Rounds(ProgramTest):
         )
         self.assertEqual([row["rounds"] for row in rows], [10, 13])
 
+    def test_a_named_level_may_have_its_own_repetitions(self):
+        self.measure(HOST + "vary: {k: {a: {}, b: {warmup: 0, repetitions: 5}}}", "--set", "repetitions=3")
+        self.assertEqual(
+            self.sql("SELECT level, sum(warmup), count(*) FROM samples WHERE metric = 'time' GROUP BY 1"),
+            [("a", 2, 8), ("b", 0, 10)],
+        )
+
     def test_the_best_repetition_can_stand_for_its_round(self):
         self.write('echo x >> n; echo "v $(wc -l < n)"', "v.sh")
         text = """{name: p, workload: command, command: [sh, v.sh], setup: [rm, -f, n], summary: best,
@@ -135,22 +141,7 @@ class VisibleDevices(FakeGpuTest):
         self.assertEqual(seen, {"seen-0": uuids[3], "seen-1": uuids[1]})
 
 
-def is_running(pid):
-    try:
-        with open(f"/proc/{pid}/stat") as stat:
-            return stat.read().rpartition(") ")[2][0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-
-
 class Faults(ProgramTest):
-    def wait_until(self, condition):
-        for _ in range(3000):
-            if condition():
-                return
-            time.sleep(0.01)
-        self.fail("it never happened")
-
     def test_a_worker_that_dies_or_hangs_fails_only_its_cell(self):
         rows = self.measure(
             """

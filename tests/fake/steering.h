@@ -12,7 +12,9 @@
  *   FAKE_CORRUPT=1          every copy and kernel gets one bit of its output wrong
  *   CUDA_LAUNCH_BLOCKING=1  launches block, so the gate times out
  *   FAKE_THROTTLE=BITS      NVML's reasons for lowered clocks; by default the GPU is idle
- *   FAKE_OTHER_PROCESSES=N  other processes on the GPU */
+ *   FAKE_OTHER_PROCESSES=N  other processes on the GPU
+ *   FAKE_WATTS=N            the power that NVML's energy counter shows; below 0, there is no counter
+ *   FAKE_CUFFT_LOG=FILE     see cufft.c */
 #pragma once
 
 #include <stdbool.h>

@@ -1,0 +1,113 @@
+#include "base/json.h"
+#include "base/text.h"
+#include "reports/report.h"
+#include "runner/cli/execute.h"
+#include "runner/cli/status.h"
+#include "runner/process/signals.h"
+#include "runner/slurm/options.h"
+#include "runner/slurm/wait.h"
+#include "store/batch.h"
+
+#include <unistd.h>
+
+static const Option option_dry_run = {"--dry-run", NULL,
+                                      "Print the script and the sbatch commands, and submit nothing"};
+static const Option option_wait = {"--wait", NULL,
+                                   "Wait for the jobs, print the report, and exit as `run` would"};
+
+/* A database that the merge could not write should be known now, not after hours. */
+static bool check_database(const char *path, Error *error) {
+    if (access(path, F_OK) != 0) {
+        return true;
+    }
+    Store *store = store_open(path, STORE_CREATE, error);
+    store_close(store);
+    return store != NULL;
+}
+
+static bool read_results(const Batch *batch, RunRecord **runs, size_t *count, Error *error) {
+    RunSummary *all = NULL;
+    size_t left = 0;
+    Store *store = store_open(batch->database, STORE_READ, error);
+    bool ok = store && store_list_runs(store, batch->arena, &all, &left, error);
+    while (ok && left > 0 && !text_equal(json_text_at(all[left - 1].batch, "id"), batch->id)) {
+        left--;
+    }
+    ok = ok && (left > 0 ? store_read_batch(store, all[left - 1].id, batch->arena, runs, count, error)
+                         : FAIL(error, "no job left a result"));
+    store_close(store);
+    return ok;
+}
+
+/* Merging again shows what is missing, and stands in for a merging job that was cancelled. */
+static int await_report(const Arguments *arguments, const Batch *batch, const char *const *jobs) {
+    Error error;
+    signals_catch();
+    bool waited =
+        wait_for_jobs(jobs, arguments_value(arguments, &option_quiet, NULL) ? NULL : stderr, &error);
+    if (!waited || signals_caught()) {
+        error_set(&error,
+                  "stopped waiting. The jobs go on: `gpuexp report` shows the results once they are merged, "
+                  "and `scancel %s` ends them",
+                  text_join(batch->arena, jobs, " "));
+        return command_fail(waited ? EXIT_SIGNAL + signals_caught() : EXIT_FAILED, &error);
+    }
+    bool complete = tool_run(batch->arena, batch_merge_command(batch), &error) != NULL;
+    RunRecord *runs = NULL;
+    size_t count = 0;
+    if (read_results(batch, &runs, &count, &error)) {
+        report_formats[0].write(runs, count, stdout);
+        if (complete) {
+            return status_of_runs(arguments, runs, count);
+        }
+        error_set(&error, "the batch is incomplete");
+    }
+    error_set(&error, "%s; the logs are in %s/logs", error.message, batch->folder);
+    return command_fail(EXIT_FAILED, &error);
+}
+
+static int run(const Arguments *arguments) {
+    Request request;
+    int code = request_check(arguments, &request);
+    if (code != EXIT_DONE) {
+        return code;
+    }
+    Error error;
+    Batch batch;
+    if (!batch_from_options(arguments, &request, &batch, &error)) {
+        return command_fail(EXIT_USAGE, &error);
+    }
+    if (arguments_value(arguments, &option_dry_run, NULL)) {
+        batch_print(&batch, stdout);
+        return EXIT_DONE;
+    }
+    const char **jobs = check_database(batch.database, &error) ? batch_submit(&batch, &error) : NULL;
+    if (!jobs) {
+        return command_fail(EXIT_USAGE, &error);
+    }
+    bool wait = arguments_value(arguments, &option_wait, NULL);
+    fprintf(wait ? stderr : stdout,
+            "Submitted jobs %s; the last merges the results into %s.\nScripts and logs: %s\n",
+            text_join(batch.arena, jobs, " "), text_printable(batch.arena, arguments_database(arguments)),
+            text_printable(batch.arena, batch.folder));
+    return wait ? await_report(arguments, &batch, jobs) : EXIT_DONE;
+}
+
+const Command command_submit = {
+    .name = "submit",
+    .operands = "FILE...",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .summary = "Run scenarios as Slurm jobs, and merge their results",
+    .options =
+        (const Option *const[]){&option_db, &option_set, &option_only, &option_rounds, &option_allow_skips,
+                                &option_tasks, &option_each_node, &option_nodelist, &option_partition,
+                                &option_account, &option_gpus, &option_time, &option_no_exclusive,
+                                &option_sbatch, &option_merge_sbatch, &option_dry_run, &option_wait,
+                                &option_quiet, NULL},
+    .other_options = &option_sbatch,
+    .examples = "  gpuexp submit pcie_numa overlap --partition gpu --time 20 --wait\n"
+                "  gpuexp submit doctor --each-node --partition gpu --qos=debug\n"
+                "  gpuexp submit sweep.yaml --tasks 8 --dry-run\n",
+    .run = run,
+};

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# One part of a gpuexp batch: a shard of the experiments, or all of them on one node.
+# shellcheck disable=SC2154 # `gpuexp submit` writes the settings
+set -u
+# SETTINGS
+
+if ((shards > 0)); then
+    part=shard-$SLURM_ARRAY_TASK_ID
+    options+=(--shard "$SLURM_ARRAY_TASK_ID/$shards")
+else
+    part=$SLURMD_NODENAME
+fi
+database=$folder/shards/$part.db
+
+stopped_by=
+# shellcheck disable=SC2317 # the traps call it
+stop() {
+    stopped_by=$1
+    kill -TERM "${child:-}" 2>/dev/null
+}
+trap 'stop time' USR1
+trap 'stop slurm' TERM
+
+# Bash runs a trap at once only while it waits for a child in the background.
+"$gpuexp" run --db "$database" --resume --allow-move "${options[@]}" -- "${scenarios[@]}" &
+child=$!
+[[ -z $stopped_by ]] || stop "$stopped_by"
+until
+    wait "$child"
+    status=$?
+    ! kill -0 "$child" 2>/dev/null
+do :; done
+
+# The time limit and preemption call for another try; scancel does not.
+if ((status < 128)) || [[ -z $stopped_by ]]; then
+    exit "$status"
+elif [[ $stopped_by == slurm ]] && ! scontrol show job "$SLURM_JOB_ID" | grep -q ' PreemptTime=[0-9]'; then
+    exit "$status"
+fi
+
+# A round that is longer than the time limit would be tried for ever.
+tries=$folder/shards/$part.tries
+"$gpuexp" report --db "$database" --all --format json | grep -o '"rounds": *[0-9][0-9]*' |
+    awk -F: '{ sum += $2 } END { print sum + 0 }' >>"$tries"
+if (($(grep -cx "$(tail -n 1 "$tries")" "$tries") > 3)); then
+    echo "gpuexp: error: three more tries finished no round; submit with a longer --time" >&2
+    exit 1
+fi
+scontrol requeue "$SLURM_JOB_ID"
+exit "$status"

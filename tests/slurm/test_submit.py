@@ -1,0 +1,169 @@
+"""`gpuexp submit` against real Slurm. It runs inside cluster.sh."""
+
+import json
+import os
+import re
+import subprocess
+
+from tests.harness import SOURCE, ProgramTest
+
+QUICK = "workload: command\nwarmup: 0\nrepetitions: 1\nrounds: 3\n"
+THREE = QUICK + "name: three\ncommand: [true]\nexperiments: [{name: a}, {name: b}, {name: c}]\n"
+
+# Each repetition adds a line to `calls`. The third waits, once, for whatever the test does to the job.
+PAUSING = """
+    echo "$SLURMD_NODENAME" >> calls
+    [ "$(wc -l < calls)" != 3 ] || { echo "$SLURM_JOB_ID" > id; mv id paused; exec sleep 300; }
+"""
+
+
+def slurm(*words):
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+class ClusterTest(ProgramTest):
+    def setUp(self):
+        if "CLUSTER_FOLDER" not in os.environ:
+            self.skipTest("it runs inside tests/slurm/cluster.sh")
+        super().setUp()
+        self.addCleanup(slurm, "scancel", "--user=root")
+
+    def submit_and_pause(self, *options):
+        self.write(PAUSING, "pausing.sh")
+        process = self.start(
+            "submit", self.write(QUICK + "name: p\ncommand: [sh, pausing.sh]"), "--wait", *options
+        )
+        self.addCleanup(process.kill)
+        self.wait_until((self.folder / "paused").exists)
+        return process, (self.folder / "paused").read_text().strip()
+
+    def finish(self, process, code=0):
+        output = "".join(process.communicate())
+        logs = "".join(path.read_text() for path in self.folder.glob("gpuexp-batches/*/logs/*"))
+        self.assertEqual(process.returncode, code, output + logs)
+        return output
+
+    def rounds(self):
+        return self.sql("SELECT host, round FROM samples WHERE metric = 'time' ORDER BY started")
+
+    def calls(self):
+        return (self.folder / "calls").read_text().split()
+
+
+class Submit(ClusterTest):
+    def test_experiments_are_spread_over_tasks_and_merged(self):
+        result = self.gpuexp(
+            "submit", self.write(THREE), "--wait", "--tasks", 2, "--nodelist", "node[3-4]", "--time", 5
+        )
+        rows = self.rows(metric="time")
+        self.assertEqual(
+            sorted((row["experiment"], row["rounds"]) for row in rows), [("a", 3), ("b", 3), ("c", 3)]
+        )
+        self.assertLessEqual({row["host"] for row in rows}, {"node3", "node4"})
+        self.assertEqual(result.stdout, self.gpuexp("report").stdout)
+        jobs = {json.loads(machine)["slurm_job"] for (machine,) in self.sql("SELECT machine FROM runs")}
+        self.assertEqual(len(jobs), 2)
+        self.assertRegex(
+            slurm("scontrol", "show", "job", jobs.pop()), r"(?s)TimeLimit=00:05:00.*OverSubscribe=NO"
+        )
+
+    def test_awkward_text_stays_text_and_later_edits_change_nothing(self):
+        folder = "it's 100%j $(touch hit) `x`"
+        value = "a b'c\"$HOME;touch hit\nd"
+        name = self.write(
+            QUICK + "name: a\ncommand: [sh, -c, 'printf %s \"$TEXT\" > got']", f"{folder}/s $1.yaml"
+        )
+        database = f"{folder}/r.db"
+        output = self.gpuexp("submit", name, "--db", database, "--set", f"env.TEXT={value}", "--hold").stdout
+        (self.folder / name).unlink()
+        task, _ = re.findall(r"\d+", output.split(";")[0])
+        slurm("scontrol", "release", task)
+        self.wait_until(lambda: not slurm("squeue", "--noheader"))
+        self.assertEqual((self.folder / folder / "got").read_text(), value)
+        self.assertEqual(self.rows("--db", database, metric="time")[0]["rounds"], 3)
+        self.assertEqual(list(self.folder.rglob("hit")), [])
+
+    def test_a_slow_node_is_named_and_a_drained_one_left_out(self):
+        self.write('[ "$SLURMD_NODENAME" = node3 ] && echo "rate 25" || echo "rate 50"', "rate.sh")
+        name = self.write(
+            QUICK + "name: n\ncommand: [sh, rate.sh]\nmetrics: {bandwidth: {match: 'rate (.*)', unit: GB/s}}"
+        )
+        slurm("scontrol", "update", "nodename=node1", "state=drain", "reason=test")
+        self.addCleanup(slurm, "scontrol", "update", "nodename=node1", "state=resume")
+        result = self.gpuexp("submit", name, "--each-node", "--partition", "main", "--wait")
+        self.assertIn("drained: node1", result.stderr)
+        self.assertEqual(sorted(row["host"] for row in self.rows(metric="time")), ["node2", "node3", "node4"])
+        self.assertEqual(re.findall(r"(node\d) reaches", result.stdout), ["node3"])
+
+    def test_a_task_that_dies_is_named_and_the_rest_is_merged(self):
+        self.write('kill -9 "$(cut -d" " -f4 /proc/$PPID/stat)"', "crash.sh")
+        name = self.write(THREE.replace("{name: b}", "{name: b, command: [sh, crash.sh]}"))
+        result = self.gpuexp("submit", name, "--wait", code=1)
+        self.assertIn("shard 2 of 3 is unfinished", result.stderr)
+        self.assertIn("shard 2 of 3", next(self.folder.glob("gpuexp-batches/*/logs/merge.log")).read_text())
+        self.assertEqual(
+            {row["experiment"]: row["status"] for row in self.rows()}, {"a": "ok", "b": "pending", "c": "ok"}
+        )
+
+    def test_a_refused_job_leaves_nothing_behind(self):
+        for options in (
+            ["--partition", "absent"],
+            ["--merge-sbatch=--partition=absent", "--hold"],
+            ["--nodelist", "node9"],
+        ):
+            self.gpuexp("submit", self.write(THREE), *options, code=2)
+            self.assertEqual(os.listdir(self.folder), ["scenario.yaml"])
+        self.assertEqual(slurm("squeue", "--noheader", "--states=pending"), "")
+
+    def test_a_sweep_goes_through_the_cluster(self):
+        scenarios = f"SCENARIOS={self.write(THREE)} {self.write(THREE.replace('three', 'more'), 'more.yaml')}"
+        slurm(
+            "make",
+            "-s",
+            "-j2",
+            "-C",
+            self.folder,
+            "-f",
+            SOURCE / "Makefile.sweep",
+            "SLURM=1",
+            f"GPUEXP={self.program}",
+            scenarios,
+        )
+        rows = self.rows("--all", "--db", "sweep/gpuexp.db", metric="time")
+        self.assertEqual([row["host"][:4] for row in rows], ["node"] * 6)
+
+
+class Stops(ClusterTest):
+    def test_a_cancelled_job_keeps_its_rounds_and_is_not_requeued(self):
+        process, job = self.submit_and_pause()
+        slurm("scancel", job)
+        self.assertIn("shard 1 of 1 is unfinished", self.finish(process, code=1))
+        self.assertEqual([number for _, number in self.rounds()], [1, 2])
+
+    def test_at_its_time_limit_a_job_is_requeued_and_resumes(self):
+        process, _ = self.submit_and_pause("--time", 1, "--nodelist", "node2")
+        self.finish(process)
+        self.assertEqual(self.rounds(), [("node2", 1), ("node2", 2), ("node2", 3)])
+        self.assertEqual(len(self.calls()), 4)
+
+    def test_preempted_onto_another_node_a_comparison_starts_afresh(self):
+        process, _ = self.submit_and_pause()
+        first = self.calls()[0]
+        slurm("sbatch", "--partition=urgent", f"--nodelist={first}", "--output=/dev/null", "--wrap=sleep 300")
+        self.finish(process)
+        second = self.calls()[-1]
+        self.assertNotEqual(first, second)
+        self.assertEqual(self.rounds(), [(first, 1), (first, 2), (second, 1), (second, 2), (second, 3)])
+        self.assertEqual(
+            [(row["host"], row["rounds"]) for row in self.rows(metric="time") if row["status"] == "ok"],
+            [(second, 3)],
+        )
+
+    def test_a_job_that_gets_nowhere_is_given_up(self):
+        name = self.write(
+            QUICK + "name: p\ncommand: [sh, -c, 'scancel --batch --signal=USR1 $SLURM_JOB_ID; sleep 300']"
+        )
+        self.finish(self.start("submit", name, "--wait"), code=1)
+        self.assertIn(
+            "finished no round", next(self.folder.glob("gpuexp-batches/*/logs/shard-1.log")).read_text()
+        )

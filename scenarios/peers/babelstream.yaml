@@ -1,20 +1,33 @@
-# Needs BabelStream's CUDA build, cuda-stream, on PATH: https://github.com/UoB-HPC/BabelStream
+# Needs BabelStream's cuda-stream and omp-stream on PATH, in a version that has --only:
+# https://github.com/UoB-HPC/BabelStream
 name: babelstream
 description: Do gpuexp's kernels reach what BabelStream measures?
 
-rounds: 20
-warmup: 0
-repetitions: 1
-set: {device: 0}
+# BabelStream prints its best repetition by the host's clock, and counts reads and writes as gpuexp does.
+summary: best
+tolerance: 1%
+
+set: {program: cuda-stream, device: 0, size: 2GiB, doubles: 268435456, timer: wall}
+vary:
+  tool:
+    babelstream:
+      workload: command
+      command: ["{program}", --arraysize, "{doubles}", --numtimes, 20, --only, "{function}"]
+      metrics:
+        bandwidth: {match: '^[A-Z][a-z]+ +([0-9.]+) +[0-9.]+ ', unit: MB/s}
+      warmup: 0
+      repetitions: 1
+    gpuexp: {workload: memory, warmup: 1, repetitions: 19}
 
 experiments:
-  - name: triad
-    question: Is triad as fast as BabelStream's?
-    vary:
-      tool:
-        babelstream:
-          workload: command
-          command: [cuda-stream, --arraysize, 67108864, --numtimes, 20, --only, Triad]
-          metrics:
-            bandwidth: {match: '^Triad +([0-9.]+)', unit: MB/s}
-        gpuexp: {workload: memory, operation: triad, size: 512MiB}
+  - {name: copy, set: {function: Copy, operation: copy}}
+  - {name: scale, set: {function: Mul, operation: scale}}
+  - {name: add, set: {function: Add, operation: add}}
+  - {name: triad, set: {function: Triad, operation: triad}}
+  - {name: dot, set: {function: Dot, operation: dot}}
+
+  # Both tools take one bound thread for each core.
+  - name: host_triad
+    set:
+      {program: omp-stream, function: Triad, operation: triad, device: cpu, size: 1GiB, doubles: 134217728,
+       env.OMP_PLACES: cores, env.OMP_PROC_BIND: spread}

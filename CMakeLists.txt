@@ -3,6 +3,7 @@ project(gpuexp VERSION 0.1.0 DESCRIPTION "A runner of controlled GPU experiments
 
 option(GPUEXP_CUDA "Build the GPU workloads if nvcc is found" ON)
 option(GPUEXP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GPUEXP_FUZZ "Build the fuzzers; needs Clang and BUILD_TESTING" OFF)
 option(GPUEXP_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests" OFF)
 

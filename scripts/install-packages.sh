@@ -37,6 +37,7 @@ for purpose in "$@"; do
         ;;
     test)
         need_library cmocka libcmocka-dev
+        need_library fftw3f libfftw3-dev
         need_program python3 python3
         ;;
     package)
@@ -48,6 +49,10 @@ for purpose in "$@"; do
         need_program /usr/sbin/munged munge
         need_program ip iproute2
         ;;
+    fuzz)
+        need_program clang clang
+        [[ -e $(clang --print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer-$(uname -m).a ]] || missing+=(libclang-rt-dev)
+        ;;
     browser)
         need_program chromium chromium
         ;;
@@ -57,12 +62,13 @@ for purpose in "$@"; do
         done
         ;;
     *)
-        echo "usage: $0 [build] [test] [package] [cluster] [browser] [lint]" >&2
+        echo "usage: $0 [build] [test] [package] [cluster] [fuzz] [browser] [lint]" >&2
         exit 2
         ;;
     esac
 done
 
+mapfile -t missing < <(for package in "${missing[@]}"; do echo "$package"; done | sort -u)
 if ((${#missing[@]} == 0)); then
     exit 0
 elif ! command -v apt-get >/dev/null; then

@@ -1,0 +1,24 @@
+/* The messages between gpuexp and its workers. What is accepted can be sent again. */
+#include "kernels/spec/message.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { METRICS = 2 };
+
+static void fuzz(Arena *arena, const char *bytes, size_t size_bytes) {
+    (void)size_bytes;
+    Error error;
+    Survey survey;
+    Job job;
+    Outcome outcome;
+    survey_decode(arena, bytes, &survey, &error);
+    if (job_decode(arena, bytes, &job, &error)) {
+        char *line = job_encode(&job);
+        REQUIRE(job_decode(arena, line, &job, &error));
+        free(line);
+    }
+    if (outcome_decode(arena, bytes, METRICS, &outcome, &error)) {
+        char *line = outcome_encode(&outcome, METRICS);
+        REQUIRE(outcome_decode(arena, line, METRICS, &outcome, &error));
+        free(line);
+    }
+}

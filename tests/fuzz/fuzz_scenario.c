@@ -1,0 +1,40 @@
+/* A scenario, from its bytes to its plan on a machine with one node and one GPU. */
+#include "runner/plan/print.h"
+#include "runner/plan/record.h"
+#include "tests/fuzz/fuzz.h"
+
+/* Larger plans add time and no coverage. */
+enum { MAX_CELLS = 300 };
+
+static double count_cells(const Scenario *scenario) {
+    double total = 0;
+    for (size_t i = 0; i < scenario->experiment_count; i++) {
+        double cells = (double)scenario->experiments[i].level_count;
+        for (size_t j = 0; j < scenario->experiments[i].axis_count; j++) {
+            cells *= (double)scenario->experiments[i].axes[j].count;
+        }
+        total += cells;
+    }
+    return total;
+}
+
+static void fuzz(Arena *arena, const char *bytes, size_t size_bytes) {
+    Error error;
+    const Reader reader = {.arena = arena, .error = &error};
+    const Machine machine = {
+        .facts = arena_json(
+            arena, json_pack("{s[{ss ss si}]}", "gpus", "name", "A", "uuid", "GPU-ab", "numa_node", 0)),
+        .cpus = "0-3",
+        .nodes = &(NumaNode){.cpus = "0-3", .memory_allowed = true, .distances = (uint64_t[]){10}},
+        .node_count = 1,
+    };
+    Scenario scenario;
+    Plan plan;
+    if (scenario_parse(&reader, "scenarios/s.yaml", bytes, size_bytes, &(Overrides){0}, &scenario) &&
+        count_cells(&scenario) <= MAX_CELLS && plan_create(&reader, &scenario, &machine, &plan)) {
+        FILE *nowhere = fopen("/dev/null", "we");
+        plan_print(&plan, nowhere);
+        fclose(nowhere);
+        REQUIRE(plan_to_record(arena, &plan, NULL).experiment_count > 0);
+    }
+}

@@ -1,6 +1,7 @@
 # A thin front for CMake. Each target first installs the Debian or Ubuntu packages that it lacks.
 
-BUILD ?= build
+# BUILD is not taken from the environment, where conda's compilers set it for a purpose of their own.
+BUILD = build
 CMAKE_FLAGS ?=
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)

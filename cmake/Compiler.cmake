@@ -6,6 +6,10 @@ set(CMAKE_C_EXTENSIONS OFF)
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE)
 
+# glibc has iconv, but in a conda environment GNU libiconv's header comes first.
+find_package(Iconv REQUIRED)
+link_libraries(Iconv::Iconv)
+
 set(c_flags
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
     -Wundef -Wvla -Wwrite-strings -Wno-overlength-strings -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)

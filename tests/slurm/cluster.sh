@@ -53,10 +53,13 @@ PreemptType=preempt/partition_prio
 PreemptMode=REQUEUE
 SlurmdParameters=config_overrides
 ReturnToService=2
-NodeName=node[1-4] NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=[7001-7004] CPUs=1
+GresTypes=gpu
+NodeName=node[1-4] NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=[7001-7004] CPUs=1 Gres=gpu:madeup:2
 PartitionName=main Nodes=node[1-4] Default=YES PriorityTier=1
 PartitionName=urgent Nodes=node[1-4] PriorityTier=2
 END
+# Slurm wants a device file for each GPU. It only hands out their numbers.
+printf 'Name=gpu Type=madeup File=/dev/%s\n' null zero >"$folder/gres.conf"
 
 slurmctld
 for node in node{1..4}; do

@@ -91,15 +91,20 @@ static bool set_up(void *state, Measurement *measurement, Error *error) {
            (!cold || (gpu_settle(measurement->gpu, error) && timer_run(&memory->timer, error)));
 }
 
-static bool empty_cache(const Buffer *ballast, Error *error) {
-    return CUDA(launch_memory_eviction(ballast->kernel_address, ballast->bytes), error) &&
+/* Lines that were loaded to be evicted last would outlast the ballast, and the cell. */
+static bool release_cache(const Memory *memory, Error *error) {
+    return memory->shape.hint != HINT_EVICT_STORES || CUDA(memory_release_cache(), error);
+}
+
+static bool empty_cache(const Memory *memory, Error *error) {
+    return release_cache(memory, error) &&
+           CUDA(launch_memory_eviction(memory->ballast.kernel_address, memory->ballast.bytes), error) &&
            CUDA(cudaDeviceSynchronize(), error);
 }
 
 static bool run(void *state, Measurement *measurement, Error *error) {
     Memory *memory = state;
-    if ((memory->ballast.address && !empty_cache(&memory->ballast, error)) ||
-        !timer_run(&memory->timer, error)) {
+    if ((memory->ballast.address && !empty_cache(memory, error)) || !timer_run(&memory->timer, error)) {
         return false;
     }
     memory_report(measurement, &memory->settings, memory->timer.elapsed_s);
@@ -138,7 +143,8 @@ static bool verify(void *state, Measurement *measurement, Error *error) {
 
 static bool tear_down(void *state, Measurement *measurement, Error *error) {
     Memory *memory = state;
-    bool settled = gpu_settle(measurement->gpu, error);
+    bool settled =
+        gpu_settle(measurement->gpu, error) && (memory->passes == 0 || release_cache(memory, error));
     timer_close(&memory->timer);
     buffer_destroy(&memory->sums);
     buffer_destroy(&memory->ballast);

@@ -108,3 +108,10 @@ cudaError_t launch_memory_eviction(const void *ballast, size_t bytes) {
                                                             nullptr);
     return cudaGetLastError();
 }
+
+/* Where the cache cannot hold lines back, as under MIG, there is nothing to release. */
+cudaError_t memory_release_cache(void) {
+    cudaError_t status = cudaCtxResetPersistingL2Cache();
+    cudaGetLastError();
+    return status == cudaErrorNotSupported ? cudaSuccess : status;
+}

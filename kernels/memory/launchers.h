@@ -35,6 +35,9 @@ cudaError_t launch_memory_reference(MemoryPass pass, Tally *tally);
  * lines of that buffer. */
 cudaError_t launch_memory_eviction(const void *ballast, size_t bytes);
 
+/* Gives the lines in the L2 cache their normal priority back. */
+cudaError_t memory_release_cache(void);
+
 #ifdef __cplusplus
 }
 #endif

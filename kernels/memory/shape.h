@@ -5,7 +5,14 @@
 
 typedef enum { ENGINE_THREADS, ENGINE_BULK, ENGINE_COUNT } MemoryEngine;
 
-typedef enum { HINT_NONE, HINT_STREAMING, HINT_NO_ALLOCATE, HINT_EVICT_FIRST, HINT_PREFETCH } MemoryHint;
+typedef enum {
+    HINT_NONE,
+    HINT_STREAMING,
+    HINT_NO_ALLOCATE,
+    HINT_EVICT_FIRST,
+    HINT_PREFETCH,
+    HINT_EVICT_STORES
+} MemoryHint;
 
 /* A tile is what a block takes at a time: block * elements accesses to each array. */
 typedef struct {

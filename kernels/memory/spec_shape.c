@@ -5,12 +5,15 @@
 #include <limits.h>
 
 const char *const memory_engine_names[] = {"threads", "bulk", "auto", NULL};
-const char *const memory_hint_names[] = {"none",     "streaming", "no_allocate", "evict_first",
-                                         "prefetch", "auto",      NULL};
+const char *const memory_hint_names[] = {"none",     "streaming",    "no_allocate", "evict_first",
+                                         "prefetch", "evict_stores", "auto",        NULL};
 
 static const int engine_architectures[ENGINE_COUNT] = {[ENGINE_BULK] = 90};
 static const int hint_architectures[] = {
-    [HINT_NO_ALLOCATE] = 80, [HINT_EVICT_FIRST] = 80, [HINT_PREFETCH] = 80};
+    [HINT_NO_ALLOCATE] = 80, [HINT_EVICT_FIRST] = 80, [HINT_PREFETCH] = 80, [HINT_EVICT_STORES] = 80};
+
+/* The chip on which the defaults were measured. Others get no hint unless they ask for one. */
+enum { TUNED_ARCHITECTURE = 90 };
 
 typedef struct {
     unsigned block;
@@ -27,10 +30,10 @@ static const struct {
 } defaults[] = {
     [OPERATION_READ] = {ENGINE_THREADS, {256, 4, HINT_NONE}, {256, 2, HINT_NONE}},
     [OPERATION_WRITE] = {ENGINE_THREADS, {128, 2, HINT_NONE}, {256, 1, HINT_NONE}},
-    [OPERATION_COPY] = {ENGINE_THREADS, {256, 1, HINT_NONE}, {64, 2, HINT_NONE}},
-    [OPERATION_SCALE] = {ENGINE_THREADS, {256, 1, HINT_NONE}, {64, 2, HINT_NONE}},
-    [OPERATION_ADD] = {ENGINE_THREADS, {1024, 1, HINT_NONE}, {256, 1, HINT_NONE}},
-    [OPERATION_TRIAD] = {ENGINE_THREADS, {1024, 1, HINT_NONE}, {256, 1, HINT_NONE}},
+    [OPERATION_COPY] = {ENGINE_THREADS, {256, 1, HINT_EVICT_STORES}, {64, 2, HINT_NONE}},
+    [OPERATION_SCALE] = {ENGINE_THREADS, {256, 1, HINT_EVICT_STORES}, {64, 2, HINT_NONE}},
+    [OPERATION_ADD] = {ENGINE_THREADS, {1024, 1, HINT_EVICT_STORES}, {256, 1, HINT_NONE}},
+    [OPERATION_TRIAD] = {ENGINE_THREADS, {1024, 1, HINT_EVICT_STORES}, {256, 1, HINT_NONE}},
     [OPERATION_DOT] = {ENGINE_THREADS, {256, 2, HINT_NONE}, {256, 1, HINT_NONE}},
 };
 
@@ -89,7 +92,7 @@ static MemoryShape shape_for(const Settings *settings, const MemorySettings *mem
     shape.shared_bytes = (unsigned)(shared_words * sizeof(uint32_t));
     if (!settings_is(settings, "hint", "auto")) {
         shape.hint = (MemoryHint)text_index(settings_text(settings, "hint"), memory_hint_names);
-    } else if (!is_possible(shape, memory->layout, architecture)) {
+    } else if (architecture != TUNED_ARCHITECTURE || !is_possible(shape, memory->layout, architecture)) {
         shape.hint = HINT_NONE;
     }
     return shape;

@@ -33,12 +33,14 @@ __device__ void process(const Walk &walk, size_t first, uint32_t &sum) {
 
 template <Operation OPERATION, unsigned ELEMENTS>
 __device__ void process_with_hint(const Walk &walk, size_t first, uint32_t &sum) {
-    if (walk.shape.hint == HINT_STREAMING) {
-        process<OPERATION, 4, ELEMENTS, HINT_STREAMING>(walk, first, sum);
+    if (walk.shape.hint == HINT_EVICT_STORES) {
+        process<OPERATION, 4, ELEMENTS, HINT_EVICT_STORES>(walk, first, sum);
     } else if (walk.shape.hint == HINT_NO_ALLOCATE) {
         process<OPERATION, 4, ELEMENTS, HINT_NO_ALLOCATE>(walk, first, sum);
     } else if (walk.shape.hint == HINT_EVICT_FIRST) {
         process<OPERATION, 4, ELEMENTS, HINT_EVICT_FIRST>(walk, first, sum);
+    } else if (walk.shape.hint == HINT_STREAMING) {
+        process<OPERATION, 4, ELEMENTS, HINT_STREAMING>(walk, first, sum);
     } else {
         process<OPERATION, 4, ELEMENTS, HINT_PREFETCH>(walk, first, sum);
     }

@@ -77,3 +77,8 @@ cudaError_t launch_memory_eviction(const void *ballast, size_t bytes) {
     is_cached = false;
     return cudaSuccess;
 }
+
+cudaError_t memory_release_cache(void) {
+    FAKE_CALL()
+    return cudaSuccess;
+}

@@ -21,7 +21,7 @@ if(banner MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 LESS 12)
 endif()
 
 # Machine code for the first chip of each generation that this nvcc knows, which the later chips of
-# that generation also run, and PTX for generations to come.
+# that generation also run, and PTX for generations to come. Tegra's chips run only code of their own.
 if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE listed COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX MATCHALL "[0-9]+" chips "${listed}")
@@ -29,7 +29,7 @@ if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(architectures "")
   foreach(chip IN LISTS chips)
     math(EXPR generation "${chip} / 10")
-    if(NOT generation EQUAL previous_generation)
+    if(NOT generation EQUAL previous_generation OR CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
       list(APPEND architectures ${chip}-real)
       set(newest ${chip})
     endif()
@@ -42,9 +42,13 @@ set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_RUNTIME_LIBRARY None)
 enable_language(CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
-# conda puts the toolkit's headers into CFLAGS, where our warnings would apply to them.
+# conda puts the toolkit's headers into CFLAGS, where our warnings would apply to them. It also links the
+# libraries into a folder that has no headers beside it, where NVRTC is told to look.
 foreach(folder IN LISTS CUDAToolkit_INCLUDE_DIRS)
   string(REPLACE "-I${folder}" "-isystem ${folder}" CMAKE_C_FLAGS "${CMAKE_C_FLAGS}")
+  if(NOT EXISTS ${CUDAToolkit_LIBRARY_DIR}/../include/cuda_runtime.h AND EXISTS ${folder}/../lib/libcudart_static.a)
+    get_filename_component(CUDAToolkit_LIBRARY_DIR ${folder}/../lib ABSOLUTE)
+  endif()
 endforeach()
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--threads=0;-Wno-deprecated-gpu-targets;-Xcompiler=-Wall,-Wextra>")
 if(GPUEXP_WERROR)

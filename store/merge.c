@@ -5,9 +5,11 @@
 #include "base/text.h"
 #include "store/tree.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 extern const char store_sql_read_progress_sql[], store_sql_delete_run_sql[], store_sql_find_damage_sql[];
 extern const char store_sql_read_measurements_sql[], store_sql_add_measurement_sql[];
@@ -84,7 +86,8 @@ static bool is_same_file(const char *a, const char *b) {
 
 static void check_source(Merger *merger, const char *path) {
     Error error;
-    Store *source = store_open(path, STORE_READ, &error);
+    bool exists = access(path, F_OK) == 0 || FAIL(&error, "%s: %s", path, strerror(errno));
+    Store *source = exists ? store_open(path, STORE_READ, &error) : NULL;
     if (!source || !collect_offers(merger, source, path, &error)) {
         *ARENA_PUSH(merger->arena, merger->merge->problems, merger->merge->problem_count) =
             arena_text(merger->arena, error.message);
@@ -160,7 +163,24 @@ static void copy_cell(Store *source, const CellRecord *from, Store *target, cons
     }
 }
 
-/* `number` is the run's in the target, or 0 for the next one. */
+/* `number` is the run's in the target, or 0 for the next one. Writing gives `run` the target's ids. */
+static void write_run(Store *source, RunRecord *run, Store *target, int64_t number, Arena *scratch) {
+    size_t count = 0;
+    CellRecord **cells = run_cells(scratch, run, &count);
+    CellRecord *originals = ARENA_NEW(scratch, CellRecord, count);
+    for (size_t i = 0; i < count; i++) {
+        originals[i] = *cells[i];
+        originals[i].metrics = ARENA_NEW(scratch, MetricRecord, cells[i]->metric_count);
+        for (size_t m = 0; m < cells[i]->metric_count; m++) {
+            originals[i].metrics[m] = cells[i]->metrics[m];
+        }
+    }
+    tree_write(target, run, number);
+    for (size_t i = 0; i < count; i++) {
+        copy_cell(source, &originals[i], target, cells[i]);
+    }
+}
+
 static bool copy_run(Merger *merger, const Offer *offer, int64_t number, Error *error) {
     if (!merger->source || !text_equal(merger->source->path, offer->path)) {
         store_close(merger->source);
@@ -172,16 +192,9 @@ static bool copy_run(Merger *merger, const Offer *offer, int64_t number, Error *
     }
     Arena scratch = {0};
     database_begin(source, false);
-    const RunRecord *from = tree_read(source, offer->run.id, &scratch);
-    RunRecord *to = tree_read(source, offer->run.id, &scratch); /* writing gives it the target's ids */
-    if (from && to) {
-        tree_write(merger->target, to, number);
-        size_t count = 0;
-        CellRecord **from_cells = run_cells(&scratch, from, &count);
-        CellRecord **to_cells = run_cells(&scratch, to, &count);
-        for (size_t i = 0; i < count; i++) {
-            copy_cell(source, from_cells[i], merger->target, to_cells[i]);
-        }
+    RunRecord *run = tree_read(source, offer->run.id, &scratch);
+    if (run) {
+        write_run(source, run, merger->target, number, &scratch);
     } else {
         database_fail(source, "a run went missing during the merge");
     }

@@ -8,6 +8,7 @@
 #include "runner/slurm/wait.h"
 #include "store/batch.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static const Option option_dry_run = {"--dry-run", NULL,
@@ -66,10 +67,23 @@ static int await_report(const Arguments *arguments, const Batch *batch, const ch
     return command_fail(EXIT_FAILED, &error);
 }
 
+/* gpuexp cannot know which of sbatch's options take a value, so `--mem 4G` makes a scenario of 4G. */
+static void hint_at_split_option(const Arguments *arguments) {
+    for (const char **word = arguments_values(arguments, &option_sbatch); word && *word; word++) {
+        bool is_long = strncmp(*word, "--", 2) == 0;
+        if (arguments->operand_count > 1 && (is_long ? !strchr(*word, '=') : strlen(*word) == 2)) {
+            const char *name = text_printable(arguments->arena, *word);
+            fprintf(stderr, "  if %s has a value, write them as one word: %s%sVALUE\n", name, name,
+                    is_long ? "=" : "");
+        }
+    }
+}
+
 static int run(const Arguments *arguments) {
     Request request;
     int code = request_check(arguments, &request);
     if (code != EXIT_DONE) {
+        hint_at_split_option(arguments);
         return code;
     }
     Error error;
@@ -100,11 +114,12 @@ const Command command_submit = {
     .max_operands = SIZE_MAX,
     .summary = "Run scenarios as Slurm jobs, and merge their results",
     .options =
-        (const Option *const[]){&option_db, &option_set, &option_only, &option_rounds, &option_allow_skips,
-                                &option_tasks, &option_each_node, &option_nodelist, &option_partition,
-                                &option_account, &option_gpus, &option_time, &option_no_exclusive,
-                                &option_sbatch, &option_merge_sbatch, &option_dry_run, &option_wait,
-                                &option_quiet, NULL},
+        (const Option *const[]){
+            &option_db,          &option_set,          &option_only,      &option_rounds,
+            &option_allow_skips, &option_tasks,        &option_each_node, &option_nodelist,
+            &option_exclude,     &option_partition,    &option_account,   &option_gpus,
+            &option_time,        &option_no_exclusive, &option_sbatch,    &option_merge_sbatch,
+            &option_dry_run,     &option_wait,         &option_quiet,     NULL},
     .other_options = &option_sbatch,
     .examples = "  gpuexp submit pcie_numa overlap --partition gpu --time 20 --wait\n"
                 "  gpuexp submit doctor --each-node --partition gpu --qos=debug\n"

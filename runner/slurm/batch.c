@@ -102,7 +102,7 @@ static Words start_sbatch(const Batch *batch, const char *name, const char *log_
     return words;
 }
 
-/* Slurm looks at time limits twice a minute, so the signal comes 30 to 60 s before the end. */
+/* Slurm may send the signal up to a minute earlier than it is asked to. */
 static const char **task_command(const Batch *batch, const char *node) {
     Arena *arena = batch->arena;
     Words words = start_sbatch(batch, "gpuexp", node ? node : "shard-%a");
@@ -165,8 +165,9 @@ static bool write_folder(const Batch *batch, Error *error) {
 }
 
 /* sbatch prints the id, and perhaps ";cluster". A site's wrapper may print lines of its own first. */
-static bool submit(const Batch *batch, const char *const *words, Words *jobs, Error *error) {
-    const char **lines = tool_run(batch->arena, words, error);
+static bool submit(const Batch *batch, const char *const *words, const char *const *unset, Words *jobs,
+                   Error *error) {
+    const char **lines = tool_run_without(batch->arena, words, unset, error);
     for (const char **line = lines; line && *line; line++) {
         size_t digits = strspn(*line, "0123456789");
         if (digits > 0 && digits == strcspn(*line, ";")) {
@@ -178,12 +179,14 @@ static bool submit(const Batch *batch, const char *const *words, Words *jobs, Er
 }
 
 const char **batch_submit(const Batch *batch, Error *error) {
+    static const char *const for_gpus[] = {"SBATCH_GPU", "SBATCH_GRES",
+                                           "SBATCH_CPUS_PER_GPU=", "SBATCH_MEM_PER_GPU=", NULL};
     Words jobs = {0};
     bool ok = write_folder(batch, error);
     for (size_t i = 0; ok && i < job_count(batch); i++) {
-        ok = submit(batch, task_command(batch, batch->nodes ? batch->nodes[i] : NULL), &jobs, error);
+        ok = submit(batch, task_command(batch, batch->nodes ? batch->nodes[i] : NULL), NULL, &jobs, error);
     }
-    if (ok && submit(batch, merge_job_command(batch, jobs.items), &jobs, error)) {
+    if (ok && submit(batch, merge_job_command(batch, jobs.items), for_gpus, &jobs, error)) {
         return jobs.items;
     }
     error_set(error, "%s%s; nothing stays submitted", error->message,

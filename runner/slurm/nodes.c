@@ -43,19 +43,21 @@ static bool is_usable(const char *state) {
     return true;
 }
 
-const char **nodes_usable(Arena *arena, const char *partition, const char *list, Words *unusable,
-                          Error *error) {
+const char **nodes_usable(Arena *arena, const char *partition, const char *list, const char *excluded,
+                          Words *unusable, Error *error) {
     Words usable = {0};
-    json_t *states = states_of_listed(arena, partition, list, error);
+    json_t *others = excluded ? states_of_listed(arena, NULL, excluded, error) : NULL;
+    json_t *states = others || !excluded ? states_of_listed(arena, partition, list, error) : NULL;
     const char *name = NULL;
     json_t *state = NULL;
     json_object_foreach(states, name, state) {
-        WORDS_ADD(arena, is_usable(json_string_value(state)) ? &usable : unusable, name);
+        WORDS_ADD(arena, is_usable(json_string_value(state)) ? &usable : unusable,
+                  json_object_get(others, name) ? NULL : name);
     }
     if (states && !usable.count) {
         error_set(error, "no node there can take a job; `sinfo` shows partitions and states");
     }
-    return usable.items;
+    return usable.count ? usable.items : NULL;
 }
 
 const char **nodes_outside(Arena *arena, const char *list, Error *error) {

@@ -5,6 +5,7 @@
 #include "runner/cli/status.h"
 #include "runner/slurm/nodes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const Option option_tasks = {"--tasks", "N",
@@ -12,6 +13,7 @@ const Option option_tasks = {"--tasks", "N",
 const Option option_each_node = {"--each-node", NULL,
                                  "Run everything on every node of --partition or --nodelist"};
 const Option option_nodelist = {"--nodelist", "NODES", "The nodes that may be used, such as gpu[01-04]"};
+const Option option_exclude = {"--exclude", "NODES", "Nodes that may not be used"};
 const Option option_partition = {"--partition", "NAME", "As in sbatch"};
 const Option option_account = {"--account", "NAME", "As in sbatch"};
 const Option option_gpus = {"--gpus", "[TYPE:]N",
@@ -26,7 +28,13 @@ const Option option_merge_sbatch = {"--merge-sbatch", "OPTION",
 
 /* Whether the word is one of the options, with or without a value. */
 static bool is_among(Arena *arena, const char *word, const char *const *names) {
-    return text_index(arena_printf(arena, "%.*s", (int)strcspn(word, "="), word), names) >= 0;
+    int length = strncmp(word, "--", 2) == 0 ? (int)strcspn(word, "=") : 2;
+    return text_index(arena_printf(arena, "%.*s", length, word), names) >= 0;
+}
+
+static bool environment_asks_for_gpus(void) {
+    return getenv("SBATCH_GRES") || getenv("SBATCH_GPUS") || getenv("SBATCH_GPUS_PER_NODE") ||
+           getenv("SBATCH_GPUS_PER_TASK");
 }
 
 /* The most GPUs that a cell needs, going by the indices that it names. */
@@ -47,14 +55,16 @@ static size_t gpus_needed(const Plan *plan) {
 
 static bool add_sbatch_options(const Arguments *arguments, const Request *request, Batch *batch,
                                Error *error) {
-    static const char *const ours[] = {"--array", "--wrap", "--chdir", "--clusters", "--signal", NULL};
-    static const char *const for_both[] = {"--partition",   "--account", "--qos",
-                                           "--reservation", "--wckey",   NULL};
-    static const char *const for_gpus[] = {"--gres", "--gpus-per-node", "--gpus-per-task",
-                                           "--gpus-per-socket", NULL};
+    static const char *const ours[] = {"--array",    "-a", "--wrap",    "--chdir", "-D",
+                                       "--clusters", "-M", "--signal",  "--wait",  "-W",
+                                       "--nodelist", "-w", "--exclude", "-x",      NULL};
+    static const char *const for_both[] = {"--partition",   "-p",      "--account", "-A", "--qos", "-q",
+                                           "--reservation", "--wckey", NULL};
+    static const char *const for_gpus[] = {
+        "--gres", "--gpus", "-G", "--gpus-per-node", "--gpus-per-task", "--gpus-per-socket", NULL};
     Arena *arena = arguments->arena;
     size_t gpus = 0;
-    for (size_t i = 0; i < request->plan_count; i++) {
+    for (size_t i = 0; i < request->plan_count && !environment_asks_for_gpus(); i++) {
         size_t needed = gpus_needed(&request->plans[i]);
         gpus = needed > gpus ? needed : gpus;
     }
@@ -93,7 +103,8 @@ static bool spread_over_nodes(const Arguments *arguments, Batch *batch, Error *e
         return FAIL(error, "--each-node goes with --partition or --nodelist, and without --tasks");
     }
     Words unusable = {0};
-    batch->nodes = nodes_usable(batch->arena, partition, list, &unusable, error);
+    batch->nodes = nodes_usable(batch->arena, partition, list,
+                                arguments_value(arguments, &option_exclude, NULL), &unusable, error);
     if (unusable.count) {
         fprintf(stderr, "gpuexp: warning: left out, being down or drained: %s\n",
                 text_join(batch->arena, unusable.items, ", "));
@@ -116,15 +127,21 @@ static bool spread_over_tasks(const Arguments *arguments, const Request *request
     batch->shards = (size_t)tasks < batch->shards ? (size_t)tasks : batch->shards;
     const char *list = arguments_value(arguments, &option_nodelist, NULL);
     const char **others = list ? nodes_outside(arena, list, error) : NULL;
-    if (others && *others) {
+    Words excluded = {0};
+    words_extend(arena, &excluded, others);
+    WORDS_ADD(arena, &excluded, arguments_value(arguments, &option_exclude, NULL));
+    if (excluded.count) {
         WORDS_ADD(arena, &batch->task_options,
-                  arena_printf(arena, "--exclude=%s", text_join(arena, others, ",")));
+                  arena_printf(arena, "--exclude=%s", text_join(arena, excluded.items, ",")));
     }
     return others || !list;
 }
 
 bool batch_from_options(const Arguments *arguments, const Request *request, Batch *batch, Error *error) {
     Arena *arena = arguments->arena;
+    if (getenv("SBATCH_CLUSTERS")) {
+        return FAIL(error, "SBATCH_CLUSTERS would hide the jobs from squeue; set SLURM_CLUSTERS instead");
+    }
     *batch = (Batch){.arena = arena, .files = &request->files};
     for (size_t i = 0; i < request->plan_count; i++) {
         WORDS_ADD(arena, &batch->scenarios, request->plans[i].scenario->source->name);

@@ -6,9 +6,12 @@ set -u
 
 if ((shards > 0)); then
     part=shard-$SLURM_ARRAY_TASK_ID
+    # One task's SLURM_JOB_ID is the array's own, by which scontrol would act on every task.
+    job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
     options+=(--shard "$SLURM_ARRAY_TASK_ID/$shards")
 else
     part=$SLURMD_NODENAME
+    job=$SLURM_JOB_ID
 fi
 database=$folder/shards/$part.db
 
@@ -34,7 +37,7 @@ do :; done
 # The time limit and preemption call for another try; scancel does not.
 if ((status < 128)) || [[ -z $stopped_by ]]; then
     exit "$status"
-elif [[ $stopped_by == slurm ]] && ! scontrol show job "$SLURM_JOB_ID" | grep -q ' PreemptTime=[0-9]'; then
+elif [[ $stopped_by == slurm ]] && ! scontrol show job "$job" | grep -q ' PreemptTime=[0-9]'; then
     exit "$status"
 fi
 
@@ -46,5 +49,5 @@ if (($(grep -cx "$(tail -n 1 "$tries")" "$tries") > 3)); then
     echo "gpuexp: error: three more tries finished no round; submit with a longer --time" >&2
     exit 1
 fi
-scontrol requeue "$SLURM_JOB_ID"
+scontrol requeue "$job"
 exit "$status"

@@ -57,7 +57,34 @@ static const char **read_lines(Arena *arena, FILE *file) {
     return lines.items;
 }
 
+static bool starts_with_any(const char *text, const char *const *prefixes) {
+    for (; prefixes && *prefixes; prefixes++) {
+        if (strncmp(text, *prefixes, strlen(*prefixes)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static char *const *environment_without(Arena *arena, const char *const *prefixes) {
+    static const char *const always[] = {
+        "SQUEUE_",           "SINFO_",       "SCANCEL_", "SBATCH_ARRAY_INX=", "SBATCH_ERROR=",
+        "SBATCH_EXCLUSIVE=", "SBATCH_WAIT=", NULL};
+    Words kept = {0};
+    words_extend(arena, &kept, NULL);
+    for (char **entry = environ; *entry; entry++) {
+        WORDS_ADD(arena, &kept,
+                  starts_with_any(*entry, always) || starts_with_any(*entry, prefixes) ? NULL : *entry);
+    }
+    return (char *const *)kept.items;
+}
+
 const char **tool_run(Arena *arena, const char *const *words, Error *error) {
+    return tool_run_without(arena, words, NULL, error);
+}
+
+const char **tool_run_without(Arena *arena, const char *const *words, const char *const *prefixes,
+                              Error *error) {
     int ends[2];
     FILE *output = pipe2(ends, O_CLOEXEC) == 0 ? fdopen(ends[0], "r") : NULL;
     if (!output) {
@@ -68,7 +95,8 @@ const char **tool_run(Arena *arena, const char *const *words, Error *error) {
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, ends[1], STDOUT_FILENO);
     pid_t pid = 0;
-    int failure = posix_spawnp(&pid, words[0], &files, NULL, (char *const *)words, environ);
+    int failure = posix_spawnp(&pid, words[0], &files, NULL, (char *const *)words,
+                               environment_without(arena, prefixes));
     posix_spawn_file_actions_destroy(&files);
     close(ends[1]);
     const char **lines = read_lines(arena, output);

@@ -18,5 +18,10 @@ void words_extend(Arena *arena, Words *words, const char *const *more);
 const char *words_quote(Arena *arena, const char *const *words);
 
 /* Returns the lines of the program's standard output, NULL-terminated and without empty ones, or NULL
- * if it could not start or did not exit with 0. Its standard error is ours. */
+ * if it could not start or did not exit with 0. Its standard error is ours. It does not get the
+ * variables with which users filter or format what Slurm's commands do. */
 const char **tool_run(Arena *arena, const char *const *words, Error *error);
+
+/* The same, also without the variables that start with one of `prefixes`. */
+const char **tool_run_without(Arena *arena, const char *const *words, const char *const *prefixes,
+                              Error *error);

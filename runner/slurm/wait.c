@@ -16,6 +16,7 @@ static const double patience_s = 600;
 typedef struct {
     size_t running;
     size_t waiting;
+    char reason[64]; /* why one of them waits, unless for the others */
 } Queue;
 
 /* It asks for the user's jobs, because squeue fails for an id that Slurm has forgotten. */
@@ -27,7 +28,7 @@ static bool read_queue(const char *const *jobs, Queue *queue, Error *error) {
                            "--all",
                            "--array",
                            "--states=all",
-                           "--format=%F %t",
+                           "--format=%F %t %r",
                            arena_printf(&arena, "--user=%u", getuid()),
                            NULL};
     const char **lines = tool_run(&arena, words, error);
@@ -35,9 +36,15 @@ static bool read_queue(const char *const *jobs, Queue *queue, Error *error) {
     for (const char **line = lines; line && *line; line++) {
         char job[32];
         char state[32];
-        if (sscanf(*line, "%31s %31s", job, state) == 2 && text_index(job, jobs) >= 0 &&
-            text_index(state, ended) < 0) {
-            ++*(text_equal(state, "PD") ? &queue->waiting : &queue->running);
+        char reason[sizeof queue->reason];
+        if (sscanf(*line, "%31s %31s %63[^\n]", job, state, reason) != 3 || text_index(job, jobs) < 0 ||
+            text_index(state, ended) >= 0) {
+            continue;
+        }
+        bool waits = text_equal(state, "PD");
+        ++*(waits ? &queue->waiting : &queue->running);
+        if (waits && !*queue->reason && !text_equal(reason, "None") && !text_equal(reason, "Dependency")) {
+            stpcpy(queue->reason, reason);
         }
     }
     bool ok = lines != NULL;
@@ -58,8 +65,8 @@ bool wait_for_jobs(const char *const *jobs, FILE *progress, Error *error) {
                 return true;
             }
             if (progress && memcmp(&queue, &shown, sizeof queue) != 0) {
-                fprintf(progress, "[%.0f s] jobs: %zu running, %zu waiting\n", now_s - started_s,
-                        queue.running, queue.waiting);
+                fprintf(progress, "[%.0f s] jobs: %zu running, %zu waiting%s%s\n", now_s - started_s,
+                        queue.running, queue.waiting, *queue.reason ? "; Slurm says: " : "", queue.reason);
             }
             shown = queue;
         } else if (now_s - answered_s > patience_s) {

@@ -29,10 +29,21 @@ class DryRun(ProgramTest):
         self.assertEqual(self.gres("--gpus", "h100:2"), ["--gres=gpu:h100:2"])
         self.assertEqual(self.gres("--gres=gpu:8"), ["--gres=gpu:8"])
 
+    def test_a_request_in_short_or_in_the_environment_is_not_doubled(self):
+        self.assertEqual(self.gres("-G2"), [])
+        self.env["SBATCH_GPUS"] = "2"
+        self.assertEqual(self.gres(), [])
+
+    def test_a_partition_in_short_reaches_the_merge(self):
+        self.assertIn("-pgpu", self.commands("pcie_numa", "-pgpu")[1])
+
     def test_what_cannot_work_is_refused(self):
         for options, message in [
             (["--each-node"], "goes with --partition"),
             (["--array=1-9"], "for itself"),
+            (["-wnode1"], "for itself"),
+            (["--mem", "4G"], "one word: --mem=VALUE"),
+            (["-p", "gpu"], "one word: -pVALUE"),
             (["--tasks", 0], "from 1"),
             (["--round", 3], "did you mean '--rounds'?"),
             (["--set", "size=1M"], "ambiguous"),

@@ -115,6 +115,34 @@ class Submit(ClusterTest):
             self.assertEqual(os.listdir(self.folder), ["scenario.yaml"])
         self.assertEqual(slurm("squeue", "--noheader", "--states=pending"), "")
 
+    def test_the_users_filters_for_slurms_commands_do_not_mislead(self):
+        self.env.update(SQUEUE_PARTITION="urgent", SQUEUE_NAMES="other", SBATCH_ARRAY_INX="1-2")
+        name = self.write(QUICK + "name: n\ncommand: [sh, -c, 'echo $SLURMD_NODENAME >> calls']")
+        self.gpuexp("submit", name, "--each-node", "--nodelist", "node[1-2]", "--exclude", "node1", "--wait")
+        self.assertEqual(self.calls(), ["node2"] * 3)
+
+    def test_only_the_tasks_get_the_gpus_that_the_environment_asks_for(self):
+        self.env.update(SBATCH_GRES="gpu:madeup:2", SBATCH_EXCLUSIVE="exclusive")
+        self.gpuexp("submit", "pcie_numa", "--hold", "--nodelist", "node[1-2]", "--exclude=node1")
+        jobs = slurm("squeue", "--noheader", "--states=pending", "--sort=i", "--format=%b %h %x").splitlines()
+        self.assertRegex(jobs[0], r"gpu:madeup:2 NO node\[1,3-4\]")
+        self.assertRegex(jobs[1], "N/A OK")
+
+    def test_a_cancelled_array_ends_the_wait_which_says_why_jobs_wait(self):
+        with self.start("submit", self.write(THREE), "--hold", "--wait") as process:
+            self.assertTrue(any("4 waiting; Slurm says: JobHeldUser" in line for line in process.stderr))
+            slurm("scancel", "--name=gpuexp")
+            self.assertIn("shard-3.db: No such file", self.finish(process, code=1))
+
+    def test_a_kernels_source_is_that_of_the_submission(self):
+        for name in ("my_kernel.yaml", "my_kernel.cu"):
+            self.write((SOURCE / "scenarios" / name).read_text(), name)
+        output = self.gpuexp("submit", "my_kernel.yaml", "--hold").stdout
+        (self.folder / "my_kernel.cu").unlink()
+        slurm("scontrol", "release", re.findall(r"\d+", output)[0])
+        self.wait_until(lambda: not slurm("squeue", "--noheader"))
+        self.assertLessEqual({row["status"] for row in self.rows()}, {"ok", "skipped"})
+
     def test_a_sweep_goes_through_the_cluster(self):
         scenarios = f"SCENARIOS={self.write(THREE)} {self.write(THREE.replace('three', 'more'), 'more.yaml')}"
         slurm(
@@ -145,6 +173,24 @@ class Stops(ClusterTest):
         self.finish(process)
         self.assertEqual(self.rounds(), [("node2", 1), ("node2", 2), ("node2", 3)])
         self.assertEqual(len(self.calls()), 4)
+
+    def test_a_task_requeues_itself_and_not_its_array(self):
+        self.write(
+            """
+            echo "$SLURM_ARRAY_TASK_ID:$SLURM_RESTART_COUNT" >> calls
+            [ -z "$SLURM_RESTART_COUNT" ] || exit 0
+            until [ "$(sort -u calls | wc -l)" -gt 1 ]; do sleep 0.1; done
+            if [ "$SLURM_JOB_ID" = "$SLURM_ARRAY_JOB_ID" ]; then
+                scancel --batch --signal=USR1 "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
+                exec sleep 300
+            fi
+            until grep -q :1 calls; do sleep 0.1; done
+            """,
+            "task.sh",
+        )
+        name = self.write(QUICK + "name: p\ncommand: [sh, task.sh]\nexperiments: [{name: a}, {name: b}]")
+        self.finish(self.start("submit", name, "--wait"))
+        self.assertEqual(set(self.calls()), {"1:", "2:", "2:1"})
 
     def test_preempted_onto_another_node_a_comparison_starts_afresh(self):
         process, _ = self.submit_and_pause()

@@ -1,0 +1,21 @@
+/* Other tools' output. What is accepted can be reported in every format. */
+#include "reports/report.h"
+#include "runner/import/import.h"
+#include "tests/fuzz/fuzz.h"
+
+static void fuzz(Arena *arena, const char *bytes, size_t size_bytes) {
+    static const char name[] = "input";
+    Error error;
+    Imported imported = {0};
+    if (!import_parse(arena, name, bytes, size_bytes, &(ImportFacts){0}, &imported, &error)) {
+        REQUIRE(strncmp(error.message, name, strlen(name)) == 0);
+        return;
+    }
+    REQUIRE(imported.count > 0);
+    FILE *sink = fopen("/dev/null", "we");
+    REQUIRE(sink);
+    for (const ReportFormat *format = report_formats; format->name; format++) {
+        format->write(imported.runs, imported.count, sink);
+    }
+    fclose(sink);
+}

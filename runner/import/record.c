@@ -61,6 +61,7 @@ static Limit limit_of(const Builder *builder, const Reading *reading, int gpu) {
     return direction ? limit_of_link(builder->arena, &hardware, 1) : (Limit){0};
 }
 
+/* A limit's note may point into the GPU's facts, which the next reading replaces. */
 static void add_metric(const Builder *builder, CellRecord *cell, const Reading *reading) {
     Limit limit = limit_of(builder, reading, cell->gpu);
     MetricRecord *metric = ARENA_PUSH(builder->arena, cell->metrics, cell->metric_count);
@@ -69,7 +70,7 @@ static void add_metric(const Builder *builder, CellRecord *cell, const Reading *
                              .higher_is_better = !text_equal(reading->unit, "s"),
                              .limit = limit.value > 0 ? limit.value : (double)NAN,
                              .limit_kind = limit.kind,
-                             .limit_note = limit.note,
+                             .limit_note = arena_text(builder->arena, limit.note),
                              .rounds = ARENA_NEW(builder->arena, double, 1),
                              .samples = 1};
     metric->rounds[0] = reading->value;

@@ -6,8 +6,9 @@
 static void fuzz(Arena *arena, const char *bytes, size_t size_bytes) {
     static const char name[] = "input";
     Error error;
+    const ImportFacts facts = {.link_generation = size_bytes % 2 ? 3 : 0, .link_width = 16};
     Imported imported = {0};
-    if (!import_parse(arena, name, bytes, size_bytes, &(ImportFacts){0}, &imported, &error)) {
+    if (!import_parse(arena, name, bytes, size_bytes, &facts, &imported, &error)) {
         REQUIRE(strncmp(error.message, name, strlen(name)) == 0);
         return;
     }

@@ -5,6 +5,7 @@
 #include "reports/wording.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A nominal limit and a timer are each good to about a percent. */
 static const double clearly_above_limit = 1.02;
@@ -116,4 +117,26 @@ ExperimentResult analyse_experiment(Arena *arena, const ExperimentRecord *experi
     }
     result.answer = answer_experiment(arena, &result);
     return result;
+}
+
+RunResult analyse_run(Arena *arena, const RunRecord *run) {
+    RunResult result = {run, arena_grow(arena, NULL, 0, sizeof *result.experiments), 0};
+    for (size_t s = 0; s < run->scenario_count; s++) {
+        for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
+            *ARENA_PUSH(arena, result.experiments, result.experiment_count) =
+                analyse_experiment(arena, &run->scenarios[s].experiments[e]);
+        }
+    }
+    return result;
+}
+
+const json_t *conditions_last(Arena *arena, const ExperimentRecord *experiment, const CellRecord *cell,
+                              const char *key) {
+    for (size_t round = cell->conditions ? experiment->round_count : 0; round-- > 0;) {
+        const char *text = cell->conditions[round];
+        if (text && strstr(text, key)) {
+            return json_object_get(arena_json(arena, json_loads(text, 0, NULL)), key);
+        }
+    }
+    return NULL;
 }

@@ -36,11 +36,22 @@ typedef struct {
     const char *answer;            /* what holds for the experiment as a whole, or NULL */
 } ExperimentResult;
 
+typedef struct {
+    const RunRecord *record;
+    ExperimentResult *experiments; /* of all its scenarios, in their order */
+    size_t experiment_count;
+} RunResult;
+
+RunResult analyse_run(Arena *arena, const RunRecord *run);
 ExperimentResult analyse_experiment(Arena *arena, const ExperimentRecord *experiment);
 
 /* A comparison over its first `round_count` rounds, without an answer. */
 ComparisonResult analyse_comparison(Arena *arena, const ComparisonRecord *comparison, size_t round_count,
                                     double tolerance);
+
+/* One condition of a cell, from the last round that has it, or NULL. */
+const json_t *conditions_last(Arena *arena, const ExperimentRecord *experiment, const CellRecord *cell,
+                              const char *key);
 
 /* What the main metric came to. */
 static inline const LevelOutcome *main_outcome(const CellResult *cell) {

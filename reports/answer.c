@@ -14,6 +14,7 @@ typedef struct {
     const char **names;
     size_t count;
     const CellResult *furthest; /* from its baseline */
+    double widest_bound;        /* of their intervals, as a share of the baseline */
 } Group;
 
 typedef struct {
@@ -29,12 +30,17 @@ typedef struct {
     ((answer)->text =                                                                                        \
          text_append((answer)->arena, (answer)->text, " ", arena_printf((answer)->arena, __VA_ARGS__)))
 
-/* A bare number, flag or null would not read as a name. */
+/* The first level that a sentence names. */
+static const char *subject_of(const Answer *answer, const CellResult *cell) {
+    return wording_setting(answer->arena, answer->experiment->variable, cell->record->level);
+}
+
+/* Any later one. A bare number, flag or null would not read as a name. */
 static const char *name_of(const Answer *answer, const CellResult *cell) {
     const char *level = cell->record->level ? cell->record->level : "";
     bool is_word = *level && *level != '-' && *level != '.' && !isdigit((unsigned char)*level) &&
                    text_index(level, (const char *const[]){"true", "false", "null", NULL}) < 0;
-    return is_word ? level : arena_printf(answer->arena, "%s=%s", answer->experiment->variable, level);
+    return is_word ? level : subject_of(answer, cell);
 }
 
 static const MetricRecord *main_metric(const CellResult *cell) {
@@ -54,6 +60,11 @@ static double distance(const CellResult *cell) {
     return fabs(outcome->geometric ? log(outcome->change.value) : outcome->change.value);
 }
 
+static void add_name(const Answer *answer, Group *group, const CellResult *cell) {
+    const char *name = group->count ? name_of(answer, cell) : subject_of(answer, cell);
+    *ARENA_PUSH(answer->arena, group->names, group->count) = name;
+}
+
 static void group_by_verdict(Answer *answer) {
     for (size_t i = 0; i < answer->comparison->record->cell_count; i++) {
         const CellResult *cell = &answer->comparison->cells[i];
@@ -61,7 +72,9 @@ static void group_by_verdict(Answer *answer) {
             continue;
         }
         Group *group = &answer->groups[main_outcome(cell)->verdict];
-        *ARENA_PUSH(answer->arena, group->names, group->count) = name_of(answer, cell);
+        add_name(answer, group, cell);
+        Estimate relative = main_outcome(cell)->relative;
+        group->widest_bound = fmax(group->widest_bound, fmax(fabs(relative.low), fabs(relative.high)));
         if (!group->furthest || distance(cell) > distance(group->furthest)) {
             group->furthest = cell;
         }
@@ -85,7 +98,7 @@ static const char *tell_gap(const Answer *answer, const CellResult *cell) {
     const LevelOutcome *outcome = main_outcome(cell);
     const MetricRecord *metric = main_metric(cell);
     bool better = outcome->verdict == VERDICT_BETTER;
-    const char *winner = name_of(answer, better ? cell : cell->baseline);
+    const char *winner = subject_of(answer, better ? cell : cell->baseline);
     const char *loser = name_of(answer, better ? cell->baseline : cell);
     double change = outcome->change.value;
     if (!outcome->geometric) {
@@ -124,19 +137,20 @@ static void say_same(Answer *answer) {
 
 static void say_unclear(Answer *answer) {
     const Group *group = &answer->groups[VERDICT_UNCLEAR];
-    if (group->count > 0) {
-        /* Four times the rounds halve an interval. */
-        SAY(answer, "It is unclear whether %s %s from %s; more rounds may tell (--rounds %zu).",
-            names_of(answer, group), group->count == 1 ? "differs" : "differ", reference_of(answer, group),
-            4 * main_outcome(group->furthest)->change.rounds);
+    if (group->count == 0) {
+        return;
     }
+    bool bounded = group->widest_bound > 0 && group->widest_bound < 1;
+    SAY(answer, "It is unclear whether %s %s from %s%s%s.", names_of(answer, group),
+        group->count == 1 ? "differs" : "differ", reference_of(answer, group),
+        bounded ? "; the rounds allow a gap of up to " : "",
+        bounded ? wording_percent(answer->arena, group->widest_bound) : "");
 }
 
+/* Where the whole experiment has one round, the head of the report says so once. */
 static void say_single_round(Answer *answer) {
     const Group *group = &answer->groups[VERDICT_NONE];
-    if (group->count > 0 && group->count == answer->paired) {
-        SAY(answer, "One round gives no verdict; run more (--rounds 5).");
-    } else if (group->count > 0) {
+    if (group->count > 0 && answer->experiment->round_count > 1) {
         SAY(answer, "One round gives no verdict on %s.", names_of(answer, group));
     }
 }
@@ -155,7 +169,7 @@ static void say_sweep(Answer *answer, const Sweep *sweep) {
         stretch = arena_printf(arena, "from %s on", first);
     }
     SAY(answer, "The %s %s measured is %s, at %s;", metric->higher_is_better ? "highest" : "lowest",
-        metric->name, figure_of(arena, sweep->peak), name_of(answer, sweep->peak));
+        metric->name, figure_of(arena, sweep->peak), subject_of(answer, sweep->peak));
     if (stretch) {
         SAY(answer, "it is within %d%% of that %s.", SWEEP_NEAR_PEAK_PERCENT, stretch);
     } else {
@@ -191,11 +205,11 @@ static void say_unpaired(Answer *answer) {
         const CellResult *cell = &answer->comparison->cells[i];
         any_baseline = any_baseline || cell->baseline;
         if (cell->baseline && has_figure(cell) && main_outcome(cell)->change.rounds == 0) {
-            *ARENA_PUSH(answer->arena, unpaired.names, unpaired.count) = name_of(answer, cell);
+            add_name(answer, &unpaired, cell);
             unpaired.furthest = cell;
         }
     }
-    if (!any_baseline) {
+    if (!any_baseline && answer->experiment->round_count > 1) {
         SAY(answer, "Without a baseline there is no verdict.");
     } else if (unpaired.count > 1 && !answer->comparison->baseline) {
         SAY(answer, "There is no ratio for %s: the level before has no figure to pair with.",
@@ -240,11 +254,8 @@ static const char *tell_figure(Arena *arena, const CellResult *cell) {
 static void say_alone(Answer *answer, const CellResult *cell) {
     if (!answer->experiment->variable) {
         SAY(answer, "The %s.", tell_figure(answer->arena, cell));
-        if (main_outcome(cell)->estimate.rounds == 1) {
-            SAY(answer, "One round gives no interval; run more (--rounds 5).");
-        }
     } else if (!answer->experiment->note) {
-        SAY(answer, "Only %s was measured, so there is nothing to compare: its %s.", name_of(answer, cell),
+        SAY(answer, "Only %s was measured, so there is nothing to compare: its %s.", subject_of(answer, cell),
             tell_figure(answer->arena, cell));
         if (cell->baseline) {
             say_unpaired(answer);
@@ -252,37 +263,21 @@ static void say_alone(Answer *answer, const CellResult *cell) {
     }
 }
 
-static void say_meaning_of(Answer *answer, const CellResult *cell) {
-    const char *meaning = meaning_of_cell(answer->arena, cell, answer->experiment->round_count);
-    if (meaning && answer->experiment->variable) {
-        SAY(answer, "With %s, %s", name_of(answer, cell), meaning);
-    } else if (meaning) {
-        SAY(answer, "%c%s", toupper((unsigned char)*meaning), meaning + 1);
-    }
-}
-
-/* Of the level that the others are set against, or else the first, and of the best among the others. */
-static void say_meanings(Answer *answer) {
-    const ComparisonResult *comparison = answer->comparison;
-    const CellResult *first =
-        comparison->baseline && has_figure(comparison->baseline) ? comparison->baseline : NULL;
+/* Of the best level alone: the table of further metrics has the others. */
+static void say_meaning(Answer *answer) {
     const CellResult *best = NULL;
-    for (size_t i = 0; i < comparison->record->cell_count; i++) {
-        const CellResult *cell = &comparison->cells[i];
-        if (!has_figure(cell) || cell == first) {
-            continue;
-        }
-        if (!first) {
-            first = cell;
-        } else if (!best || (value_of(cell) > value_of(best)) == main_metric(cell)->higher_is_better) {
+    for (size_t i = 0; i < answer->comparison->record->cell_count; i++) {
+        const CellResult *cell = &answer->comparison->cells[i];
+        if (has_figure(cell) &&
+            (!best || (value_of(cell) > value_of(best)) == main_metric(cell)->higher_is_better)) {
             best = cell;
         }
     }
-    if (first) {
-        say_meaning_of(answer, first);
-    }
-    if (best) {
-        say_meaning_of(answer, best);
+    const char *meaning = best ? meaning_of_cell(answer->arena, answer->experiment, best) : NULL;
+    if (meaning && answer->experiment->variable) {
+        SAY(answer, "With %s, %s", subject_of(answer, best), meaning);
+    } else if (meaning) {
+        SAY(answer, "%c%s", toupper((unsigned char)*meaning), meaning + 1);
     }
 }
 
@@ -297,7 +292,7 @@ const char *answer_comparison(Arena *arena, const ExperimentRecord *experiment,
             say_alone(&answer, &comparison->cells[i]);
         }
     }
-    say_meanings(&answer);
+    say_meaning(&answer);
     return answer.text;
 }
 

@@ -97,6 +97,28 @@ static const RunCell *either(const Unpaired *unpaired) {
     return unpaired->cells[0] ? unpaired->cells[0] : unpaired->cells[1];
 }
 
+/* Every cell that failed or was skipped, but only the first of those that one run lacks. */
+static void add_unpaired(Document *document, const RunComparison *comparison) {
+    enum { MOST_LONE_CELLS = 8 };
+    if (comparison->unpaired_count == 0) {
+        return;
+    }
+    document_add(document, BLOCK_SECTION, "Not compared");
+    document_add_table(document, "ll");
+    DOCUMENT_ROW(document, "cell", "why");
+    size_t lone = 0;
+    for (size_t i = 0; i < comparison->unpaired_count; i++) {
+        const Unpaired *unpaired = &comparison->unpaired[i];
+        if ((unpaired->cells[0] && unpaired->cells[1]) || lone++ < MOST_LONE_CELLS) {
+            DOCUMENT_ROW(document, name_of(document->arena, either(unpaired)), unpaired->reason);
+        }
+    }
+    if (lone > MOST_LONE_CELLS) {
+        DOCUMENT_PRINTF(document, BLOCK_PARAGRAPH, "And %zu more in one run only; --format json lists all.",
+                        lone - MOST_LONE_CELLS);
+    }
+}
+
 void compare_report_compose(Document *document, const RunComparison *comparison,
                             const char *const sources[2]) {
     Arena *arena = document->arena;
@@ -110,22 +132,16 @@ void compare_report_compose(Document *document, const RunComparison *comparison,
         document_add(document, BLOCK_ALARM,
                      "Warning: A and B are the same run; `gpuexp runs` lists the others.");
     }
-    add_pairs(document, comparison);
+    if (comparison->pair_count) {
+        add_pairs(document, comparison);
+    }
     document_add(document, BLOCK_ANSWER, summary_of(arena, comparison));
     if (comparison->regressions) {
         DOCUMENT_PRINTF(document, BLOCK_ALARM, "%zu regression%s: worse beyond the tolerance.",
                         comparison->regressions, text_plural(comparison->regressions));
     }
     add_differences(document, comparison);
-    if (comparison->unpaired_count) {
-        document_add(document, BLOCK_SECTION, "Not compared");
-        document_add_table(document, "ll");
-        DOCUMENT_ROW(document, "cell", "why");
-    }
-    for (size_t i = 0; i < comparison->unpaired_count; i++) {
-        DOCUMENT_ROW(document, name_of(arena, either(&comparison->unpaired[i])),
-                     comparison->unpaired[i].reason);
-    }
+    add_unpaired(document, comparison);
 }
 
 static void put_text(json_t *object, const char *key, const char *text) {

@@ -5,7 +5,7 @@
 #include "reports/bandwidths.h"
 #include "reports/conditions_table.h"
 #include "reports/expectations.h"
-#include "reports/findings/findings.h"
+#include "reports/findings/section.h"
 #include "reports/fleet.h"
 #include "reports/overview.h"
 #include "reports/plots/plots.h"
@@ -19,41 +19,19 @@ enum {
 };
 
 typedef struct {
-    ExperimentResult result;
-    size_t summary; /* the position of its line among the leading answers, or 0 */
-} Part;
-
-typedef struct {
     Document *document;
     const RunRecord *run;
     ReportLayout layout;
     bool with_samples;
-    Part *parts; /* one for each experiment of the run */
-    size_t part_count;
+    RunResult result;
+    size_t *summaries; /* for each experiment, the position of its line among the leading answers, or 0 */
 } Composer;
 
 static void add_named(Document *document, BlockKind kind, const char *name, const char *subtitle) {
     document_add(document, kind, subtitle ? text_append(document->arena, name, ": ", subtitle) : name);
 }
 
-static void add_findings(Document *document, Findings findings) {
-    document_add(document, BLOCK_SECTION, findings.count ? "Findings" : NULL);
-    for (const Finding *finding = findings.items; finding < findings.items + findings.count; finding++) {
-        bool is_alarm = finding->severity == SEVERITY_ALARM;
-        DOCUMENT_PRINTF(document, is_alarm ? BLOCK_ALARM : BLOCK_CAPTION, "%s%s (%s)",
-                        is_alarm ? "Alarm: " : "", finding->title, finding->experiment->name);
-        add_named(document, BLOCK_ITEM, "Measured", finding->measured);
-        if (finding->suspected) {
-            add_named(document, BLOCK_ITEM, "Suspected", finding->suspected);
-        }
-        document_add_with_commands(document, BLOCK_ITEM,
-                                   arena_printf(document->arena, "Next step: %s", finding->next_step));
-    }
-}
-
-static void add_leading_answers(Document *document, Part *part) {
-    const ExperimentResult *experiment = &part->result;
-    part->summary = document->count;
+static void add_leading_answers(Document *document, const ExperimentResult *experiment) {
     add_named(document, BLOCK_CAPTION, experiment->record->name, experiment->record->question);
     size_t answers = 0;
     for (size_t c = 0; c < experiment->record->comparison_count; c++) {
@@ -75,19 +53,20 @@ static void add_summary(const Composer *composer, Findings findings) {
     Document *document = composer->document;
     bool any_alarm = findings.count > 0 && findings.items->severity == SEVERITY_ALARM;
     expectations_compose(document, composer->run);
-    add_findings(document, any_alarm ? findings : (Findings){0});
-    document_add(document, BLOCK_SECTION, composer->part_count ? "Answers" : NULL);
-    for (size_t i = 0; i < composer->part_count; i++) {
-        add_leading_answers(document, &composer->parts[i]);
+    findings_add_to(document, any_alarm ? findings : (Findings){0});
+    document_add(document, BLOCK_SECTION, composer->result.experiment_count ? "Answers" : NULL);
+    for (size_t i = 0; i < composer->result.experiment_count; i++) {
+        composer->summaries[i] = document->count;
+        add_leading_answers(document, &composer->result.experiments[i]);
     }
-    add_findings(document, any_alarm ? (Findings){0} : findings);
+    findings_add_to(document, any_alarm ? (Findings){0} : findings);
 }
 
-static void add_experiment(const Composer *composer, const Part *part) {
+static void add_experiment(const Composer *composer, size_t index) {
     Document *document = composer->document;
-    const ExperimentResult *experiment = &part->result;
-    if (part->summary) {
-        document->blocks[part->summary].link = document->count;
+    const ExperimentResult *experiment = &composer->result.experiments[index];
+    if (composer->summaries[index]) {
+        document->blocks[composer->summaries[index]].link = document->count;
     }
     add_named(document, BLOCK_SUBSECTION, experiment->record->name, experiment->record->question);
     if (composer->layout == LAYOUT_PAGE) {
@@ -120,8 +99,8 @@ static void add_appendix(const Composer *composer) {
     const RunRecord *run = composer->run;
     document_add(document, BLOCK_SECTION, "Conditions");
     conditions_add_machine(document, run->machine);
-    for (size_t i = 0; i < composer->part_count; i++) {
-        conditions_add_experiment(document, composer->parts[i].result.record);
+    for (size_t i = 0; i < composer->result.experiment_count; i++) {
+        conditions_add_experiment(document, composer->result.experiments[i].record);
     }
     for (const ScenarioRecord *scenario = run->scenarios; scenario < run->scenarios + run->scenario_count;
          scenario++) {
@@ -131,18 +110,23 @@ static void add_appendix(const Composer *composer) {
     }
 }
 
+static void add_single_rounds(Document *document, const RunResult *run) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->experiment_count; i++) {
+        count += run->experiments[i].record->round_count == 1;
+    }
+    if (count > 0 && !run->record->origin) {
+        document_add_with_commands(document, BLOCK_ITEM,
+                                   "One round gives no interval and no verdict; `--rounds 5` gives both.");
+    }
+}
+
 static void add_run(Composer *composer) {
     Document *document = composer->document;
     Arena *arena = document->arena;
     const RunRecord *run = composer->run;
-    composer->parts = arena_grow(arena, NULL, 0, sizeof *composer->parts);
-    const ScenarioRecord *scenarios_end = run->scenarios + run->scenario_count;
-    for (const ScenarioRecord *scenario = run->scenarios; scenario < scenarios_end; scenario++) {
-        for (size_t e = 0; e < scenario->experiment_count; e++) {
-            ARENA_PUSH(arena, composer->parts, composer->part_count)->result =
-                analyse_experiment(arena, &scenario->experiments[e]);
-        }
-    }
+    composer->result = analyse_run(arena, run);
+    composer->summaries = ARENA_NEW(arena, size_t, composer->result.experiment_count);
     document_add(document, BLOCK_TITLE, overview_title(arena, run));
     if (run->origin) {
         DOCUMENT_PRINTF(document, BLOCK_ITEM,
@@ -151,19 +135,21 @@ static void add_run(Composer *composer) {
     }
     document_add(document, BLOCK_ITEM, overview_batch(arena, run->batch));
     document_add_items(document, overview_machine(arena, run->machine));
-    Findings findings = findings_of_run(arena, run);
+    add_single_rounds(document, &composer->result);
+    Findings findings = findings_of_run(arena, composer->result);
     if (composer->layout == LAYOUT_PAGE) {
         add_summary(composer, findings);
     }
-    const Part *part = composer->parts;
-    for (const ScenarioRecord *scenario = run->scenarios; scenario < scenarios_end; scenario++) {
+    size_t index = 0;
+    for (const ScenarioRecord *scenario = run->scenarios; scenario < run->scenarios + run->scenario_count;
+         scenario++) {
         add_scenario_head(document, scenario);
         for (size_t e = 0; e < scenario->experiment_count; e++) {
-            add_experiment(composer, part++);
+            add_experiment(composer, index++);
         }
     }
     if (composer->layout != LAYOUT_PAGE) {
-        add_findings(document, findings);
+        findings_add_to(document, findings);
         expectations_compose(document, run);
     }
     if (composer->layout != LAYOUT_BRIEF) {

@@ -6,23 +6,11 @@
 #include "reports/wording.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Drawn as plots, or different every time. */
 static const char *const unlisted[] = {"timeline", "stages", "pid", NULL};
 
 enum { LONGEST_NUMBER_LIST = 5 };
-
-const json_t *conditions_last(Arena *arena, const ExperimentRecord *experiment, const CellRecord *cell,
-                              const char *key) {
-    for (size_t round = cell->conditions ? experiment->round_count : 0; round-- > 0;) {
-        const char *text = cell->conditions[round];
-        if (text && strstr(text, key)) {
-            return json_object_get(arena_json(arena, json_loads(text, 0, NULL)), key);
-        }
-    }
-    return NULL;
-}
 
 typedef struct {
     TextSet texts;

@@ -4,10 +4,6 @@
 #include "reports/document.h"
 #include "store/records.h"
 
-/* One condition of a cell, from the last round that has it, or NULL. */
-const json_t *conditions_last(Arena *arena, const ExperimentRecord *experiment, const CellRecord *cell,
-                              const char *key);
-
 /* A fold with the method and parameters of an experiment, and the values that each condition took. */
 void conditions_add_experiment(Document *document, const ExperimentRecord *experiment);
 

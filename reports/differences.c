@@ -63,6 +63,7 @@ typedef struct {
     Arena *arena;
     json_t *seen;
     Differences found;
+    bool imported; /* then one side knows next to nothing, and listing that would hide what does differ */
 } Search;
 
 /* What stands for a member that one object lacks: a value like any other, or NULL where it is unknown. */
@@ -81,8 +82,9 @@ static void note(Search *search, const char *name, const char *cause, const char
     Differences *found = &search->found;
     Difference difference = {name,
                              {arena_text(arena, a ? a : "unknown"), arena_text(arena, b ? b : "unknown")}};
-    if (text_equal(a, b) || !is_new(search, arena_printf(arena, "%s\n%s\n%s", name, difference.values[0],
-                                                         difference.values[1]))) {
+    if (text_equal(a, b) || (search->imported && (!a || !b)) ||
+        !is_new(search,
+                arena_printf(arena, "%s\n%s\n%s", name, difference.values[0], difference.values[1]))) {
         return;
     }
     *ARENA_PUSH(arena, found->items, found->count) = difference;
@@ -219,10 +221,11 @@ static json_t *summarise_memory(Arena *arena, const json_t *machine) {
 }
 
 Differences differences_find(Arena *arena, const RunComparison *comparison) {
-    Search search = {arena, .seen = arena_json(arena, json_object())};
+    Search search = {arena, .seen = arena_json(arena, json_object()),
+                     .imported = comparison->runs[0]->origin || comparison->runs[1]->origin};
     const json_t *a = comparison->runs[0]->machine;
     const json_t *b = comparison->runs[1]->machine;
-    const char *unset = comparison->runs[0]->origin || comparison->runs[1]->origin ? NULL : "not set";
+    const char *unset = search.imported ? NULL : "not set";
     const Objects tools = {{comparison->runs[0]->origin, comparison->runs[1]->origin}, "", "gpuexp"};
     note_member(&search, &tools, "tool", "measuring tool");
     note_facts(&search, &(Objects){{a, b}, "", NULL}, host_facts);

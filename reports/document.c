@@ -44,7 +44,7 @@ void document_add_row(Document *document, const char *const *entries, size_t cou
     const char **row = ARENA_NEW(document->arena, const char *, strlen(table->alignment));
     for (size_t c = 0; table->alignment[c]; c++) {
         row[c] = c < count && entries[c] ? text_printable(document->arena, entries[c]) : "";
-        table->used[c] |= *row[c] != '\0';
+        table->used[c] |= table->row_count > 0 && *row[c] != '\0';
     }
     *ARENA_PUSH(document->arena, table->rows, table->row_count) = row;
 }

@@ -31,7 +31,7 @@ typedef struct {
     const char *alignment; /* a letter for each column, at most 12: l for left, r for right */
     const char ***rows;    /* printable, and "" where empty */
     size_t row_count;
-    bool *used; /* for each column, whether any row has text in it */
+    bool *used; /* for each column, whether any row below the head has text in it */
 } DocumentTable;
 
 typedef struct {
@@ -62,7 +62,7 @@ void document_add_items(Document *document, const char *const *items);
 /* Adds BLOCK_FOLD_END, or takes the fold away if it is empty. */
 void document_end_fold(Document *document);
 
-/* Starts a table. Its first row is the head. Columns that are empty in every row are left out. */
+/* Starts a table. Its first row is the head. Columns that are empty below it are left out. */
 void document_add_table(Document *document, const char *alignment);
 
 /* Adds a row to the table that is the last block. NULL and missing entries are empty. An entry that

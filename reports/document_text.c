@@ -63,7 +63,12 @@ static void write_paragraph(Arena *arena, const Block *block, FILE *output) {
 static void write_table(Arena *arena, const DocumentTable *source, FILE *output) {
     Table table = {.arena = arena, .alignment = source->alignment};
     for (size_t r = 0; r < source->row_count; r++) {
-        table_add(&table, source->rows[r], strlen(source->alignment));
+        size_t count = strlen(source->alignment);
+        const char **row = ARENA_NEW(arena, const char *, count);
+        for (size_t c = 0; c < count; c++) {
+            row[c] = source->used[c] ? source->rows[r][c] : "";
+        }
+        table_add(&table, row, count);
     }
     table_print(&table, "  ", output);
 }

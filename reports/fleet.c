@@ -237,7 +237,7 @@ static void add_outlier(Document *document, const Node *node) {
     if (node->lag_count > MOST_CELLS_SHOWN) {
         DOCUMENT_PRINTF(document, BLOCK_ITEM, "And %zu more.", node->lag_count - MOST_CELLS_SHOWN);
     }
-    Findings findings = findings_of_run(arena, worst->reading->run);
+    Findings findings = findings_of_run(arena, analyse_run(arena, worst->reading->run));
     for (size_t i = 0; i < findings.count && findings.items[i].severity == SEVERITY_ALARM; i++) {
         DOCUMENT_PRINTF(document, BLOCK_ITEM, "%s: %s %s", findings.items[i].title,
                         findings.items[i].measured, findings.items[i].next_step);

@@ -77,7 +77,7 @@ static bool judge_overlap(const Evidence *evidence, Health *health) {
         const char *obstacle = overlap < LEAST_OVERLAP ? overlap_obstacle(evidence->run, figure) : NULL;
         health->state = overlap < LEAST_OVERLAP ? HEALTH_NOT_JUDGED : HEALTH_GOOD;
         health->detail = arena_printf(evidence->arena, "%s of what is possible%s%s",
-                                      wording_percent(evidence->arena, fmax(0, overlap)),
+                                      wording_percent(evidence->arena, fmin(1, fmax(0, overlap))),
                                       obstacle ? "; " : "", obstacle ? obstacle : "");
         return true;
     }
@@ -110,7 +110,7 @@ static const char *why_missing(const RunRecord *run, const char *workload, bool 
     return "no measurement was fit to judge it by";
 }
 
-const Health *health_of_run(Arena *arena, const RunRecord *run, Findings findings) {
+const Health *health_of_run(Arena *arena, RunResult run, Findings findings) {
     static const struct {
         const char *name;
         Topic topic;
@@ -125,7 +125,8 @@ const Health *health_of_run(Arena *arena, const RunRecord *run, Findings finding
     for (size_t p = 0; p < HEALTH_PARTS; p++) {
         health[p] = (Health){parts[p].name, HEALTH_NOT_JUDGED, NULL};
         if (!parts[p].judge(&evidence, &health[p])) {
-            health[p].detail = why_missing(run, parts[p].workload, parts[p].topic == TOPIC_HOST_MEMORY);
+            health[p].detail =
+                why_missing(run.record, parts[p].workload, parts[p].topic == TOPIC_HOST_MEMORY);
         }
         for (size_t i = 0; i < findings.count; i++) {
             if (findings.items[i].topic == parts[p].topic && findings.items[i].severity == SEVERITY_ALARM) {

@@ -17,4 +17,4 @@ typedef struct {
 enum { HEALTH_PARTS = 4 };
 
 /* Returns HEALTH_PARTS items. `findings` are those of the run, which measured one GPU. */
-const Health *health_of_run(Arena *arena, const RunRecord *run, Findings findings);
+const Health *health_of_run(Arena *arena, RunResult run, Findings findings);

@@ -26,12 +26,18 @@ static const char *tell_overlap(Arena *arena, const CellResult *cell) {
     if (isnan(time_s + ideal_s + serial_s + share + slowdown)) {
         return NULL;
     }
+    /* The share is divided by what overlap could save, so it is noise where that is little. */
+    const char *reached = serial_s < 1.1 * ideal_s
+                              ? "there is too little to hide to judge the overlap"
+                              : arena_printf(arena, "%s of the possible overlap",
+                                             share <= 0   ? "none"
+                                             : share >= 1 ? "all"
+                                                          : wording_percent(arena, share));
     return arena_printf(arena,
                         "copies and kernels together take %s, against an ideal of %s and a serial sum of %s: "
-                        "%s of the possible overlap. While copies run, a kernel takes %s times as long.",
+                        "%s. While copies run, a kernel takes %s times as long.",
                         units_format(arena, time_s, "s"), units_format(arena, ideal_s, "s"),
-                        units_format(arena, serial_s, "s"),
-                        share > 0 ? wording_percent(arena, share) : "none", wording_ratio(arena, slowdown));
+                        units_format(arena, serial_s, "s"), reached, wording_ratio(arena, slowdown));
 }
 
 typedef struct {
@@ -46,16 +52,6 @@ typedef struct {
     double computing_s;
     double total_s;
 } Load;
-
-/* The condition `stages`, from the first round that has it. */
-static const json_t *stage_metrics(Arena *arena, const CellRecord *cell, size_t round_count) {
-    for (size_t round = 0; cell->conditions && round < round_count; round++) {
-        if (cell->conditions[round]) {
-            return json_object_get(arena_json(arena, json_loads(cell->conditions[round], 0, NULL)), "stages");
-        }
-    }
-    return NULL;
-}
 
 static Load load_of(Arena *arena, const CellResult *cell, const json_t *metrics) {
     Load load = {0};
@@ -75,28 +71,28 @@ static Load load_of(Arena *arena, const CellResult *cell, const json_t *metrics)
     return load;
 }
 
-static const char *tell_bound(Arena *arena, const CellResult *cell, size_t round_count) {
+static const char *tell_bound(Arena *arena, const ExperimentRecord *experiment, const CellResult *cell) {
     if (isnan(figure(cell, "frame_rate"))) {
         return NULL;
     }
-    Load load = load_of(arena, cell, stage_metrics(arena, cell->record, round_count));
+    Load load = load_of(arena, cell, conditions_last(arena, experiment, cell->record, "stages"));
     if (isnan(load.total_s) || !load.longest_computing.name) {
         return NULL;
     }
     bool copy_bound = load.longest_copy.time_s > load.computing_s;
-    Stage bound = copy_bound ? load.longest_copy : load.longest_computing;
     const char *text =
-        arena_printf(arena, "%sthe %s stage%s, with %s of the %s that a frame's stages take.",
-                     copy_bound ? "" : "computing bounds the pipeline, above all ", bound.name,
-                     copy_bound ? " bounds the pipeline" : "", units_format(arena, bound.time_s, "s"),
-                     units_format(arena, load.total_s, "s"));
+        arena_printf(arena, "%s bounds the pipeline, with %s of the %s that a frame's stages take%s%s.",
+                     copy_bound ? arena_printf(arena, "the %s stage", load.longest_copy.name) : "computing",
+                     units_format(arena, copy_bound ? load.longest_copy.time_s : load.computing_s, "s"),
+                     units_format(arena, load.total_s, "s"), copy_bound ? "" : "; its longest stage is ",
+                     copy_bound ? "" : load.longest_computing.name);
     double gain = figure(cell, "free_transfer_gain");
     return isnan(gain) ? text
                        : arena_printf(arena, "%s Free transfers would give at most %s times the frame rate.",
                                       text, wording_ratio(arena, fmax(gain, 1)));
 }
 
-const char *meaning_of_cell(Arena *arena, const CellResult *cell, size_t round_count) {
+const char *meaning_of_cell(Arena *arena, const ExperimentRecord *experiment, const CellResult *cell) {
     const char *overlap = tell_overlap(arena, cell);
-    return overlap ? overlap : tell_bound(arena, cell, round_count);
+    return overlap ? overlap : tell_bound(arena, experiment, cell);
 }

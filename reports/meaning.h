@@ -5,5 +5,5 @@
 #include "reports/analysis.h"
 
 /* Sentences on a cell that has a figure, or NULL where its metrics tell of no pipeline. They start in
- * lower case, to follow "With LEVEL, ". `round_count` is the experiment's. */
-const char *meaning_of_cell(Arena *arena, const CellResult *cell, size_t round_count);
+ * lower case, to follow "With LEVEL, ". */
+const char *meaning_of_cell(Arena *arena, const ExperimentRecord *experiment, const CellResult *cell);

@@ -153,12 +153,14 @@ static bool add_claim(Document *document, const Claim *claim, const char *level,
                            wording_ratio(arena, ratio.high));
     ClaimOutcome outcome =
         lack ? CLAIM_UNCLEAR : published_judge(source, ratio, claim->experiment->tolerance);
+    bool other_size = outcome == CLAIM_REPRODUCED && fmax(source / ratio.high, ratio.low / source) > 3;
     const char *metric = cells[0] ? cells[0]->record->metrics[0].name : "the value";
     metric = json_text_at(claim->entry, "metric") ? json_text_at(claim->entry, "metric") : metric;
-    DOCUMENT_PRINTF(document, BLOCK_ANSWER, "Claim %s: %s at %s against %s is %s in the source; here %s.",
+    DOCUMENT_PRINTF(document, BLOCK_ANSWER, "Claim %s: %s at %s against %s is %s in the source; here %s.%s",
                     outcome_names[outcome], metric,
-                    selection_cell_name(arena, claim->experiment, claim->comparison->record, level), against,
-                    times(arena, source), here);
+                    selection_cell_name(arena, claim->experiment, claim->comparison->record, level),
+                    wording_level(arena, claim->experiment->variable, against), times(arena, source), here,
+                    other_size ? " The direction agrees, but not the size." : "");
     return true;
 }
 

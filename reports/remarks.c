@@ -1,5 +1,6 @@
 #include "reports/remarks.h"
 
+#include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "reports/text_set.h"
@@ -14,6 +15,7 @@ typedef struct {
 } Remark;
 
 typedef struct {
+    const ExperimentRecord *experiment;
     const ComparisonResult *comparison;
     const CellResult *cell;
 } Place;
@@ -24,9 +26,41 @@ typedef struct {
     size_t count;
 } Topic;
 
+static const char *changes_between(Arena *arena, json_t *before, json_t *after) {
+    const char *changes = NULL;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(after, key, value) {
+        if (!json_equal(value, json_object_get(before, key))) {
+            changes = text_append(arena, changes, ", ",
+                                  arena_printf(arena, "%s=%s", key, json_display(arena, value)));
+        }
+    }
+    json_object_foreach(before, key, value) {
+        if (!json_object_get(after, key)) {
+            changes = text_append(arena, changes, ", ", arena_printf(arena, "%s not set", key));
+        }
+    }
+    return changes;
+}
+
 static Remark on_differences(Arena *arena, Place place) {
-    bool in_a_table = place.comparison->measured > 0;
-    return (Remark){"Settings", in_a_table ? wording_settings(arena, place.cell->record->differs) : NULL};
+    const CellResult *cell = place.cell;
+    if (place.comparison->measured == 0 || !cell->record->differs) {
+        return (Remark){0};
+    }
+    return cell->baseline ? (Remark){"Changed", changes_between(arena, cell->baseline->record->differs,
+                                                                cell->record->differs)}
+                          : (Remark){"Settings", wording_settings(arena, cell->record->differs)};
+}
+
+/* Only this workload checks its results against another cell's, and parsing conditions is slow. */
+static Remark on_checking(Arena *arena, Place place) {
+    const CellRecord *cell = place.cell->record;
+    const json_t *cause = text_equal(cell->workload, "kernel")
+                              ? conditions_last(arena, place.experiment, cell, "not_compared")
+                              : NULL;
+    return (Remark){"Results not checked against the baseline's", json_string_value(cause)};
 }
 
 static Remark on_planning(Arena *arena, Place place) {
@@ -76,8 +110,8 @@ static const struct {
     RemarkSource *source;
     bool needs_figure; /* it is about figures, so cells without one do not count */
 } sources[] = {
-    {on_differences, false}, {on_planning, true}, {on_limit, true},
-    {on_disturbance, true},  {on_status, false},
+    {on_differences, false}, {on_checking, true},    {on_planning, true},
+    {on_limit, true},        {on_disturbance, true}, {on_status, false},
 };
 
 /* The levels and the contexts that some cells have. */
@@ -132,7 +166,7 @@ static void add_remarks(Arena *arena, const ExperimentResult *experiment, Remark
     for (size_t c = 0; c < experiment->record->comparison_count; c++) {
         const ComparisonResult *comparison = &experiment->comparisons[c];
         for (size_t i = 0; i < comparison->record->cell_count; i++) {
-            Place place = {comparison, &comparison->cells[i]};
+            Place place = {experiment->record, comparison, &comparison->cells[i]};
             if (needs_figure && !has_figure(place.cell)) {
                 continue;
             }

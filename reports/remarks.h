@@ -1,5 +1,5 @@
-/* What a reader must know beside an experiment's figures: what differs between named levels, how it
- * was planned, its limits, disturbed rounds, and why cells were skipped or failed. */
+/* What a reader must know beside an experiment's figures: what differs between named levels, unchecked
+ * results, how it was planned, its limits, disturbed rounds, and why cells were skipped or failed. */
 #pragma once
 
 #include "reports/analysis.h"

@@ -3,12 +3,21 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "reports/text_set.h"
 #include "reports/wording.h"
 
 #include <math.h>
 
 /* Recorded for every cell of a workload, asked for or not. */
 static const char *const incidental_metrics[] = {"time", "cpu_time", "peak_memory", NULL};
+
+/* More than these under each cell would bury the main figures, and get a table of their own. */
+enum { MOST_METRICS_UNDER_A_CELL = 3, CELLS_SIDE_BY_SIDE = 5 };
+
+typedef struct {
+    const char *name;
+    const CellResult *cell;
+} Column;
 
 /* What the cells of one table have in common. */
 typedef struct {
@@ -17,9 +26,10 @@ typedef struct {
     bool mixed_names;           /* whether another has another name */
     double smallest;            /* of the main figures, without their signs */
     double largest;
-    bool any_interval;
-    bool any_limit;
     bool any_change;
+    bool crowded;
+    Column *columns; /* the cells with a figure */
+    size_t column_count;
 } Layout;
 
 static bool is_shown(const CellResult *cell, size_t metric) {
@@ -28,6 +38,11 @@ static bool is_shown(const CellResult *cell, size_t metric) {
         return metric == 0;
     }
     return text_index(result->record->name, incidental_metrics) < 0;
+}
+
+/* A share of the limit has no place in the table of further metrics. */
+static bool is_further(const Layout *layout, const CellResult *cell, size_t metric) {
+    return layout->crowded && metric > 0 && is_shown(cell, metric) && isnan(cell->metrics[metric].share);
 }
 
 static void survey_cell(Layout *layout, const CellResult *cell) {
@@ -39,14 +54,15 @@ static void survey_cell(Layout *layout, const CellResult *cell) {
     layout->mixed_names |= !text_equal(metric->name, layout->metric->name);
     layout->smallest = fmin(layout->smallest, fabs(main_outcome(cell)->estimate.value));
     layout->largest = fmax(layout->largest, fabs(main_outcome(cell)->estimate.value));
+    size_t others = 0;
     for (size_t m = 0; m < cell->record->metric_count; m++) {
-        const MetricResult *result = &cell->metrics[m];
         if (is_shown(cell, m)) {
-            layout->any_interval |= result->outcome.estimate.rounds > 1;
-            layout->any_limit |= !isnan(result->share) || result->above_limit;
-            layout->any_change |= result->outcome.change.rounds > 0;
+            others += m > 0;
+            layout->any_change |= cell->metrics[m].outcome.change.rounds > 0;
         }
     }
+    /* The user asked for each metric of a command, and so for its verdict. */
+    layout->crowded |= others > MOST_METRICS_UNDER_A_CELL && !text_equal(cell->record->workload, "command");
 }
 
 /* The main figures share the unit of the largest, unless the smallest would vanish in it. */
@@ -115,12 +131,14 @@ static void add_cell(Layout *layout, const char *context, const char *name, cons
         DOCUMENT_ROW(layout->document, context, name, status);
         return;
     }
+    *ARENA_PUSH(arena, layout->columns, layout->column_count) =
+        (Column){text_append(arena, context, ", ", name), cell};
     if (layout->mixed_names) {
         name = arena_printf(arena, "%s (%s)", name ? name : "", cell->metrics[0].record->name);
     }
     for (size_t m = 0; m < cell->record->metric_count; m++) {
         const MetricResult *result = &cell->metrics[m];
-        if (is_shown(cell, m)) {
+        if (is_shown(cell, m) && !is_further(layout, cell, m)) {
             DOCUMENT_ROW(
                 layout->document, m == 0 ? context : NULL,
                 m == 0 ? name : arena_printf(arena, "  %s", result->record->name),
@@ -131,9 +149,59 @@ static void add_cell(Layout *layout, const char *context, const char *name, cons
     }
 }
 
-static const char *change_heading(Arena *arena, const ComparisonResult *comparison) {
+static const char *further_entry(const Layout *layout, const CellResult *cell, const char *metric) {
+    Arena *arena = layout->document->arena;
+    for (size_t m = 0; m < cell->record->metric_count; m++) {
+        const MetricResult *result = &cell->metrics[m];
+        if (is_further(layout, cell, m) && text_equal(result->record->name, metric)) {
+            const char *value = value_entry(layout, result, false);
+            const char *margin = margin_entry(arena, result);
+            return margin ? text_append(arena, value, " ", margin) : value;
+        }
+    }
+    return NULL;
+}
+
+/* A row for each further metric, and a column for each cell. */
+static void add_further_table(const Layout *layout, const Column *columns, size_t count) {
+    Document *document = layout->document;
+    const char *entries[1 + CELLS_SIDE_BY_SIDE] = {"also measured"};
+    TextSet metrics = {0};
+    for (size_t i = 0; i < count; i++) {
+        const CellResult *cell = columns[i].cell;
+        entries[1 + i] = columns[i].name;
+        for (size_t m = 0; m < cell->record->metric_count; m++) {
+            if (is_further(layout, cell, m)) {
+                text_set_add(document->arena, &metrics, cell->record->metrics[m].name);
+            }
+        }
+    }
+    if (metrics.count == 0) {
+        return;
+    }
+    document_add_table(document, "llllll");
+    document_add_row(document, entries, 1 + count);
+    for (size_t m = 0; m < metrics.count; m++) {
+        entries[0] = metrics.items[m];
+        for (size_t i = 0; i < count; i++) {
+            entries[1 + i] = further_entry(layout, columns[i].cell, metrics.items[m]);
+        }
+        document_add_row(document, entries, 1 + count);
+    }
+}
+
+static void add_further_tables(const Layout *layout) {
+    for (size_t first = 0; first < layout->column_count; first += CELLS_SIDE_BY_SIDE) {
+        size_t left = layout->column_count - first;
+        add_further_table(layout, &layout->columns[first],
+                          left < CELLS_SIDE_BY_SIDE ? left : CELLS_SIDE_BY_SIDE);
+    }
+}
+
+static const char *change_heading(Arena *arena, const char *variable, const ComparisonResult *comparison) {
     const char *level = comparison->baseline ? comparison->baseline->record->level : NULL;
-    return arena_printf(arena, "against %s", level ? level : "the level before");
+    return arena_printf(arena, "against %s",
+                        level ? wording_level(arena, variable, level) : "the level before");
 }
 
 /* The one key that all contexts have, or NULL. */
@@ -148,7 +216,7 @@ static const char *only_key(const ComparisonResult *comparisons, size_t count) {
 
 /* One comparison, or several of one cell each, whose contexts then get a column. */
 static void add_table(Document *document, const char *variable, const ComparisonResult *comparisons,
-                      size_t count) {
+                      size_t count, const char *answer) {
     Layout layout = {.document = document, .smallest = HUGE_VAL};
     for (size_t c = 0; c < count; c++) {
         for (size_t i = 0; i < comparisons[c].record->cell_count; i++) {
@@ -158,19 +226,20 @@ static void add_table(Document *document, const char *variable, const Comparison
     const char *key = count > 1 && variable ? only_key(comparisons, count) : NULL;
     document_add_table(document, "llrlrll");
     DOCUMENT_ROW(document, key, variable,
-                 layout.metric && !layout.mixed_names ? layout.metric->name : "value",
-                 layout.any_interval ? "95%" : NULL, layout.any_limit ? "of limit" : NULL,
-                 layout.any_change ? change_heading(document->arena, comparisons) : NULL);
+                 layout.metric && !layout.mixed_names ? layout.metric->name : "value", "95%", "of limit",
+                 change_heading(document->arena, variable, comparisons));
     for (const ComparisonResult *comparison = comparisons; comparison < comparisons + count; comparison++) {
         const char *context = count > 1 ? comparison->context : NULL;
         context = key ? json_text_at(comparison->record->context, key) : context;
         for (const CellResult *cell = comparison->cells;
              cell < comparison->cells + comparison->record->cell_count; cell++) {
-            const char *level = cell->record->level;
+            const char *level = wording_level(document->arena, variable, cell->record->level);
             const char *name = level ? level : context ? context : cell->record->workload;
             add_cell(&layout, level ? context : NULL, name, cell, cell == comparison->baseline);
         }
     }
+    document_add(document, BLOCK_ANSWER, answer);
+    add_further_tables(&layout);
 }
 
 bool results_share_a_table(const ExperimentResult *experiment) {
@@ -193,12 +262,13 @@ void results_add(Document *document, const ExperimentResult *experiment) {
             if (comparison->context) {
                 DOCUMENT_PRINTF(document, BLOCK_CAPTION, "With %s:", comparison->context);
             }
-            add_table(document, record->variable, comparison, 1);
-            document_add(document, BLOCK_ANSWER, comparison->answer);
+            add_table(document, record->variable, comparison, 1, comparison->answer);
         }
     }
     if (any_figure && merged) {
-        add_table(document, record->variable, experiment->comparisons, record->comparison_count);
+        add_table(document, record->variable, experiment->comparisons, record->comparison_count,
+                  experiment->answer);
+    } else {
+        document_add(document, any_figure ? BLOCK_ANSWER : BLOCK_ITEM, experiment->answer);
     }
-    document_add(document, any_figure ? BLOCK_ANSWER : BLOCK_ITEM, experiment->answer);
 }

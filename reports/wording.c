@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -59,4 +60,25 @@ const char *wording_estimate(Arena *arena, const char *label, Estimate estimate,
     }
     return arena_printf(arena, "%s, 95%% interval %s to %s", tip, units_format(arena, estimate.low, unit),
                         units_format(arena, estimate.high, unit));
+}
+
+static bool is_unset(const char *variable, const char *level) {
+    return variable && strncmp(variable, "env.", 4) == 0 && text_equal(level, "null");
+}
+
+static bool is_gpu_number(const char *variable, const char *level) {
+    return text_equal(variable, "device") && level && isdigit((unsigned char)*level);
+}
+
+const char *wording_level(Arena *arena, const char *variable, const char *level) {
+    if (is_gpu_number(variable, level)) {
+        return arena_printf(arena, "GPU %s", level);
+    }
+    return is_unset(variable, level) ? "unset" : level;
+}
+
+const char *wording_setting(Arena *arena, const char *variable, const char *level) {
+    return text_append(arena, is_gpu_number(variable, level) ? NULL : variable,
+                       is_unset(variable, level) ? " " : "=",
+                       wording_level(arena, variable, level ? level : ""));
 }

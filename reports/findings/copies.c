@@ -10,7 +10,7 @@
 static const double link_is_full = 0.7;
 
 static const char *size_text(Arena *arena, const Figure *figure) {
-    return units_format(arena, figure_number(figure, "size", 0), "B");
+    return units_format_bytes(arena, json_integer_value(json_object_get(figure->cell->params, "size")));
 }
 
 static bool falls_short_of_link(const Figure *figure, double share) {
@@ -53,7 +53,8 @@ const Figure *check_small_copies(const Evidence *evidence, Finding *finding) {
 }
 
 static bool is_pageable(const Figure *figure) {
-    return is_one_way(figure) && figure_has(figure, "memory", "pageable") && !is_small(figure);
+    return is_one_way(figure) && figure_has(figure, "memory", "pageable") && !is_small(figure) &&
+           !figure_varies(figure, "memory");
 }
 
 static bool is_pinned(const Figure *figure) {
@@ -62,6 +63,10 @@ static bool is_pinned(const Figure *figure) {
 
 const Figure *check_pageable_bound(const Evidence *evidence, Finding *finding) {
     static const Contrast kinds = {{"memory"}, is_pageable, is_pinned, 1.1};
+    if (text_equal(json_text_at(evidence->run->origin, "tool"), "bandwidthTest")) {
+        finding->next_step = text_append(evidence->arena, finding->next_step, " ",
+                                         "bandwidthTest measures it with `--memory=pinned`.");
+    }
     const Figure *best = evidence_fastest(evidence, is_pageable);
     if (!best || evidence_fastest(evidence, is_pinned)) {
         return tell_pair(evidence, finding, evidence_contrast(evidence, &kinds), "Copies of pageable memory",

@@ -80,7 +80,8 @@ static bool is_cached(const Figure *figure) {
     const MetricRecord *metric = figure_metric(figure, "bandwidth")->record;
     /* Below a megabyte, the figure is that of the launch. */
     if (!metric || !text_equal(metric->limit_kind, "cache") || figure_has(figure, "cache", "cold") ||
-        figure_number(figure, "size", 0) < 1e6) {
+        figure_number(figure, "size", 0) < 1e6 || figure_varies(figure, "cache") ||
+        figure_varies(figure, "size")) {
         return false;
     }
     return (metric->limit_note && strncmp(metric->limit_note, "all ", 4) == 0) ||
@@ -92,7 +93,7 @@ const Figure *check_inside_cache(const Evidence *evidence, Finding *finding) {
     const Figure *best = evidence_fastest(evidence, is_cached);
     if (best) {
         const char *note = figure_metric(best, "bandwidth")->record->limit_note;
-        MEASURED(evidence, finding, "%s reached %s, and %s.", figure_name(arena, best),
+        MEASURED(evidence, finding, "In %s, the bandwidth was %s, and %s.", figure_name(arena, best),
                  figure_text(arena, best, "bandwidth"), note ? note : "its data fits in the cache");
     }
     return best;

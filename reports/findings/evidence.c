@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "reports/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -56,11 +57,12 @@ static Locality locate(const json_t *machine, const Figure *figure) {
     return locality;
 }
 
-static void add_figures(Arena *arena, const json_t *machine, const ExperimentRecord *experiment,
+static void add_figures(Arena *arena, const RunRecord *run, const ExperimentResult *analysed,
                         Figure **figures, size_t *count) {
+    const json_t *machine = run->machine;
+    const ExperimentRecord *experiment = analysed->record;
     for (size_t c = 0; c < experiment->comparison_count; c++) {
-        ComparisonResult comparison = analyse_comparison(arena, &experiment->comparisons[c],
-                                                         experiment->round_count, experiment->tolerance);
+        ComparisonResult comparison = analysed->comparisons[c];
         for (size_t i = 0; i < comparison.record->cell_count; i++) {
             const CellResult *result = &comparison.cells[i];
             if (!has_figure(result)) {
@@ -71,6 +73,8 @@ static void add_figures(Arena *arena, const json_t *machine, const ExperimentRec
                 (Figure){.cell = result->record,
                          .result = result,
                          .experiment = experiment,
+                         .comparison = comparison.record,
+                         .imported = run->origin != NULL,
                          .gpu = json_array_get(json_object_get(machine, "gpus"), (size_t)result->record->gpu),
                          .settings_hash = hash_settings(result->record)};
             figure->locality = locate(machine, figure);
@@ -84,18 +88,16 @@ static int by_gpu(const void *left, const void *right) {
     return a->gpu != b->gpu ? (a->gpu > b->gpu) - (a->gpu < b->gpu) : (a->id > b->id) - (a->id < b->id);
 }
 
-Evidence evidence_of_run(Arena *arena, const RunRecord *run) {
+Evidence evidence_of_run(Arena *arena, RunResult run) {
     Figure *figures = NULL;
     size_t count = 0;
-    for (size_t s = 0; s < run->scenario_count; s++) {
-        for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
-            add_figures(arena, run->machine, &run->scenarios[s].experiments[e], &figures, &count);
-        }
+    for (size_t e = 0; e < run.experiment_count; e++) {
+        add_figures(arena, run.record, &run.experiments[e], &figures, &count);
     }
     if (figures) {
         qsort(figures, count, sizeof *figures, by_gpu);
     }
-    return (Evidence){.arena = arena, .run = run, .figures = figures, .count = count};
+    return (Evidence){.arena = arena, .run = run.record, .figures = figures, .count = count};
 }
 
 Evidence evidence_of_gpu(const Evidence *whole, int gpu) {
@@ -114,6 +116,12 @@ bool figure_runs(const Figure *figure, const char *workload) {
 
 bool figure_has(const Figure *figure, const char *parameter, const char *word) {
     return text_equal(json_text_at(figure->cell->params, parameter), word);
+}
+
+bool figure_varies(const Figure *figure, const char *parameter) {
+    return !figure->imported && (text_equal(figure->experiment->variable, parameter) ||
+                                 json_object_get(figure->comparison->context, parameter) ||
+                                 json_object_get(figure->cell->differs, parameter));
 }
 
 double figure_number(const Figure *figure, const char *parameter, double fallback) {
@@ -149,11 +157,9 @@ const json_t *figure_conditions(Arena *arena, const Figure *figure, size_t round
 }
 
 const char *figure_name(Arena *arena, const Figure *figure) {
-    const ExperimentRecord *experiment = figure->experiment;
-    return experiment->variable && figure->cell->level
-               ? arena_printf(arena, "%s (%s=%s)", experiment->name, experiment->variable,
-                              figure->cell->level)
-               : experiment->name;
+    const char *values =
+        selection_cell_name(arena, figure->experiment, figure->comparison, figure->cell->level);
+    return values ? arena_printf(arena, "the cell (%s)", values) : "the cell";
 }
 
 const char *figure_text(Arena *arena, const Figure *figure, const char *metric) {

@@ -11,6 +11,8 @@ typedef struct {
     const CellRecord *cell;
     const CellResult *result;
     const ExperimentRecord *experiment;
+    const ComparisonRecord *comparison;
+    bool imported;
     const json_t *gpu; /* its facts, or NULL */
     Locality locality;
     uint64_t settings_hash;
@@ -24,7 +26,7 @@ typedef struct Evidence {
     size_t count;
 } Evidence;
 
-Evidence evidence_of_run(Arena *arena, const RunRecord *run);
+Evidence evidence_of_run(Arena *arena, RunResult run);
 
 /* The part of a run's evidence that is of one GPU, or with -1 of the host. */
 Evidence evidence_of_gpu(const Evidence *whole, int gpu);
@@ -33,6 +35,10 @@ bool figure_runs(const Figure *figure, const char *workload);
 
 /* Whether a parameter is this word. */
 bool figure_has(const Figure *figure, const char *parameter, const char *word);
+
+/* Whether the scenario sets this parameter to several values on purpose, so that its tables show the effect.
+ */
+bool figure_varies(const Figure *figure, const char *parameter);
 
 /* A parameter's number, or `fallback` where it has none. */
 double figure_number(const Figure *figure, const char *parameter, double fallback);
@@ -45,7 +51,7 @@ double figure_bandwidth(const Figure *figure);
 /* The conditions of a round, from 0, or NULL. Parsing them is slow: ask for few. */
 const json_t *figure_conditions(Arena *arena, const Figure *figure, size_t round);
 
-/* "pinning (memory=pinned)": the experiment, and the level if it has one. */
+/* "the cell (memory=pinned, size=1MiB)". A finding's heading names the experiment. */
 const char *figure_name(Arena *arena, const Figure *figure);
 
 /* A metric's value with its unit. */

@@ -4,14 +4,11 @@
 #include "reports/findings/rules.h"
 #include "reports/wording.h"
 
-const char *const severity_names[] = {"information", "alarm"};
-
 static bool ask(const Rule *rule, const Evidence *evidence, Finding *finding) {
     *finding = rule->finding;
     const Figure *figure = rule->check(evidence, finding);
     if (figure) {
         finding->experiment = figure->experiment;
-        finding->gpu = figure->cell->gpu;
     }
     return figure != NULL;
 }
@@ -50,9 +47,9 @@ static void ask_of_each(const Rule *rule, const Evidence *parts, size_t count, F
     }
 }
 
-static Findings ask_all(Arena *arena, const RunRecord *run) {
+static Findings ask_all(Arena *arena, RunResult run) {
     Evidence whole = evidence_of_run(arena, run);
-    size_t gpu_count = json_array_size(json_object_get(run->machine, "gpus"));
+    size_t gpu_count = json_array_size(json_object_get(run.record->machine, "gpus"));
     Evidence *parts = ARENA_NEW(arena, Evidence, gpu_count);
     for (size_t gpu = 0; gpu < gpu_count; gpu++) {
         parts[gpu] = evidence_of_gpu(&whole, (int)gpu);
@@ -69,7 +66,7 @@ static Findings ask_all(Arena *arena, const RunRecord *run) {
     return found;
 }
 
-Findings findings_of_run(Arena *arena, const RunRecord *run) {
+Findings findings_of_run(Arena *arena, RunResult run) {
     static const Severity order[] = {SEVERITY_ALARM, SEVERITY_INFORMATION};
     Arena scratch = {0};
     Findings found = ask_all(&scratch, run);
@@ -86,15 +83,5 @@ Findings findings_of_run(Arena *arena, const RunRecord *run) {
         }
     }
     arena_clear(&scratch);
-    return kept;
-}
-
-Findings findings_of_experiment(Arena *arena, Findings of_run, const ExperimentRecord *experiment) {
-    Findings kept = {0};
-    for (size_t i = 0; i < of_run.count; i++) {
-        if (of_run.items[i].experiment == experiment) {
-            *ARENA_PUSH(arena, kept.items, kept.count) = of_run.items[i];
-        }
-    }
     return kept;
 }

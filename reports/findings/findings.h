@@ -3,14 +3,10 @@
  * for each renderer to escape. */
 #pragma once
 
-#include "base/arena.h"
-#include "store/records.h"
+#include "reports/analysis.h"
 
 /* An alarm says that the machine does less than it should. */
 typedef enum { SEVERITY_INFORMATION, SEVERITY_ALARM } Severity;
-
-/* As reports spell them: "information", "alarm". */
-extern const char *const severity_names[];
 
 typedef enum { TOPIC_METHOD, TOPIC_LINK, TOPIC_HOST_MEMORY, TOPIC_DEVICE_MEMORY, TOPIC_OVERLAP } Topic;
 
@@ -23,7 +19,6 @@ typedef struct {
     const char *suspected;              /* sentences on likely causes, or NULL */
     const char *next_step;              /* sentences, which may hold a `command` */
     const ExperimentRecord *experiment; /* the one that holds the evidence; never NULL */
-    int gpu;                            /* its position in the machine's "gpus", or -1 */
 } Finding;
 
 typedef struct {
@@ -32,7 +27,4 @@ typedef struct {
 } Findings;
 
 /* Looks across all experiments, and says each thing once. Alarms come first. */
-Findings findings_of_run(Arena *arena, const RunRecord *run);
-
-/* Those of a run's findings whose evidence lies in `experiment`. */
-Findings findings_of_experiment(Arena *arena, Findings of_run, const ExperimentRecord *experiment);
+Findings findings_of_run(Arena *arena, RunResult run);

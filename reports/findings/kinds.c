@@ -34,7 +34,7 @@ bool fills_link_outward(const Figure *figure) {
     return fills_link(figure) && figure_has(figure, "direction", "d2h");
 }
 
-/* `auto` is always tuned, and so is the word or the number given here. */
+/* `auto` is tuned, whatever it stands for. The words and numbers here are the plain, widest access. */
 static bool has_default_tuning(const Figure *figure) {
     static const struct {
         const char *parameter;
@@ -43,7 +43,7 @@ static bool has_default_tuning(const Figure *figure) {
     } defaults[] = {
         {"elements", "", -1}, {"grid", "", -1},   {"threads", "", -1},       {"hint", "", -1},
         {"engine", "", -1},   {"stores", "", -1}, {"indexing", "plain", -1}, {"destination", "registers", -1},
-        {"width", "", 16},    {"block", "", 256}, {"stride", "", 1},         {"offset", "", 0}};
+        {"width", "", 16},    {"block", "", -1},  {"stride", "", 1},         {"offset", "", 0}};
     for (size_t i = 0; i < COUNT_OF(defaults); i++) {
         const char *name = defaults[i].parameter;
         if (json_object_get(figure->cell->params, name) && !figure_has(figure, name, "auto") &&

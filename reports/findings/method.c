@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { ROUNDS_FOR_A_PATTERN = 3, ROUNDS_FOR_A_TREND = 5, MOST_ROUNDS_ADVISED = 1000 };
+enum { ROUNDS_FOR_A_PATTERN = 3, ROUNDS_FOR_A_TREND = 5, MOST_ROUNDS_ADVISED = 200 };
 
 typedef double Score(const Figure *figure, const Evidence *evidence);
 
@@ -74,7 +74,8 @@ const Figure *check_first_call(const Evidence *evidence, Finding *finding) {
     double share = 0.5;
     const Figure *figure = find_highest(evidence, share_of_setup, &share);
     if (figure) {
-        MEASURED(evidence, finding, "%s took %s, of which the plan took %s and the transform itself only %s.",
+        MEASURED(evidence, finding,
+                 "In %s, a pass took %s, of which the plan took %s and the transform itself only %s.",
                  figure_name(arena, figure), figure_text(arena, figure, "time"),
                  figure_text(arena, figure, "plan_time"), figure_text(arena, figure, "execute_time"));
         return figure;
@@ -154,40 +155,41 @@ const Figure *check_drift(const Evidence *evidence, Finding *finding) {
     return figure;
 }
 
-/* An interval decides once it excludes no change, or fits in the tolerance. It shrinks with the root of
- * the rounds; the factor 2 gives about an 80% chance that it then does. */
-static double rounds_to_decide(const Figure *figure, const Evidence *evidence) {
+/* An interval decides once it excludes no change. It shrinks with the root of the rounds;
+ * the factor 2 gives about an 80% chance that it then does. */
+static double rounds_to_decide(const Figure *figure) {
     const LevelOutcome *outcome = main_outcome(figure->result);
     double rounds = (double)outcome->change.rounds;
-    if (rounds == 1 && !evidence->run->origin) {
-        return ROUNDS_FOR_A_TREND;
-    }
-    if (outcome->verdict != VERDICT_UNCLEAR) {
-        return 0;
-    }
-    double effect = fabs(outcome->relative.value);
     double arm = (outcome->relative.high - outcome->relative.low) / 2;
-    double shrink = arm * 1.96 / student_critical_value(0.05, rounds - 1) /
-                    fmax(effect, figure->experiment->tolerance - effect);
-    return fmin(MOST_ROUNDS_ADVISED, fmax(2 * rounds, ceil(2 * rounds * shrink * shrink)));
+    double shrink = arm * 1.96 / student_critical_value(0.05, rounds - 1) / fabs(outcome->relative.value);
+    return fmax(2 * rounds, ceil(2 * rounds * shrink * shrink));
+}
+
+/* A gap near the tolerance takes very many rounds to decide, and matters little either way. */
+static double open_gap(const Figure *figure, const Evidence *evidence) {
+    (void)evidence;
+    const LevelOutcome *outcome = main_outcome(figure->result);
+    double gap = fabs(outcome->relative.value);
+    return outcome->verdict == VERDICT_UNCLEAR && isfinite(gap) && gap > 2 * figure->experiment->tolerance
+               ? gap
+               : 0;
 }
 
 const Figure *check_few_rounds(const Evidence *evidence, Finding *finding) {
     Arena *arena = evidence->arena;
-    double needed = 0;
-    const Figure *figure = find_highest(evidence, rounds_to_decide, &needed);
+    double gap = 0;
+    const Figure *figure = find_highest(evidence, open_gap, &gap);
     if (figure) {
-        size_t rounds = main_outcome(figure->result)->change.rounds;
-        MEASURED(evidence, finding, "After %zu round%s, it is open whether %s differs from its baseline.",
-                 rounds, text_plural(rounds), figure_name(arena, figure));
+        const LevelOutcome *outcome = main_outcome(figure->result);
+        double needed = rounds_to_decide(figure);
+        MEASURED(evidence, finding,
+                 "After %zu rounds, %s lies %s %s its baseline, which may still be chance.",
+                 outcome->change.rounds, figure_name(arena, figure), wording_percent(arena, gap),
+                 outcome->relative.value > 0 ? "above" : "below");
         finding->next_step =
-            needed < MOST_ROUNDS_ADVISED
-                ? arena_printf(
-                      arena,
-                      "About %.0f rounds should decide this and any other open comparison: `--rounds %.0f`.",
-                      needed, needed)
-                : "That would take a thousand rounds or more. Raise `tolerance`, or measure on a quieter "
-                  "machine.";
+            needed <= MOST_ROUNDS_ADVISED
+                ? arena_printf(arena, "About %.0f rounds should decide it: `--rounds %.0f`.", needed, needed)
+                : "Deciding it would take hundreds of rounds. Measure on a quieter machine.";
     }
     return figure;
 }

@@ -43,7 +43,8 @@ const Figure *check_no_overlap(const Evidence *evidence, Finding *finding) {
         return NULL;
     }
     MEASURED(evidence, finding,
-             "%s took %s, where copies alone take %s and kernels alone %s: %s of the possible overlap.",
+             "In %s, the work took %s, where copies alone take %s and kernels alone %s: %s of the possible "
+             "overlap.",
              figure_name(arena, figure), figure_text(arena, figure, "time"),
              figure_text(arena, figure, "copy_time"), figure_text(arena, figure, "compute_time"),
              wording_percent(arena, fmax(0, figure_estimate(figure, "overlap").value)));

@@ -40,8 +40,7 @@ const Rule rules[] = {
      .finding = {"pageable_bound", "Pageable memory is the bound", .topic = TOPIC_HOST_MEMORY,
                  .suspected =
                      "The driver moves pageable memory through a staging buffer, at the speed of a CPU core.",
-                 .next_step = "Use pinned memory: `cudaMallocHost` or `cudaHostRegister`, and "
-                              "`--memory=pinned` in bandwidthTest."}},
+                 .next_step = "Use pinned memory: `cudaMallocHost` or `cudaHostRegister`."}},
     {check_host_memory_bound,
      .finding =
          {"host_memory_bound", "Host memory may be the bound", .topic = TOPIC_HOST_MEMORY,

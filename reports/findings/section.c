@@ -10,6 +10,7 @@ void findings_add_to(Document *document, Findings findings) {
         if (finding->suspected) {
             DOCUMENT_PRINTF(document, BLOCK_ITEM, "Suspected: %s", finding->suspected);
         }
-        DOCUMENT_PRINTF(document, BLOCK_ITEM, "Next step: %s", finding->next_step);
+        document_add_with_commands(document, BLOCK_ITEM,
+                                   arena_printf(document->arena, "Next step: %s", finding->next_step));
     }
 }

@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "reports/plots/panel.h"
 #include "reports/results_table.h"
+#include "reports/wording.h"
 
 static void add_entry(Plotter *plotter, const char *name, bool starts_panel, Entry entry) {
     Panel *panel = starts_panel ? NULL : &plotter->panels[plotter->panel_count - 1];
@@ -22,7 +23,10 @@ static Plotter make_plotter(Document *document, const ExperimentResult *experime
         starts_panel |= !merged;
         for (size_t i = 0; i < comparison->record->cell_count; i++) {
             const CellResult *cell = &comparison->cells[i];
-            const char *label = merged && comparison->context ? comparison->context : cell->record->level;
+            const char *label =
+                merged && comparison->context
+                    ? comparison->context
+                    : wording_level(document->arena, experiment->record->variable, cell->record->level);
             if (has_figure(cell)) {
                 add_entry(&plotter, merged ? NULL : comparison->context, starts_panel,
                           (Entry){label ? label : cell->record->workload, cell, comparison});
@@ -48,9 +52,10 @@ void plotter_add(Plotter *plotter, Svg *svg) {
 }
 
 const char *plotter_name(const Plotter *plotter, const Entry *entry) {
-    bool is_level = entry->label == entry->cell->record->level;
-    return text_append(plotter->arena, is_level ? plotter->experiment->record->variable : NULL, "=",
-                       entry->label);
+    const char *level = entry->cell->record->level;
+    bool is_level = level && entry->label != entry->comparison->context;
+    return is_level ? wording_setting(plotter->arena, plotter->experiment->record->variable, level)
+                    : entry->label;
 }
 
 const char *plotter_title(const Plotter *plotter, const char *what, const char *panel_name) {

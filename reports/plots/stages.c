@@ -2,7 +2,6 @@
  * long one, and stages are numbered as well as coloured. */
 #include "base/text.h"
 #include "base/units.h"
-#include "reports/conditions_table.h"
 #include "reports/plots/panel.h"
 #include "reports/text_set.h"
 #include "reports/wording.h"

@@ -1,7 +1,6 @@
 /* What each stream did, and when. The cells of a comparison share a time axis. */
 #include "base/json.h"
 #include "base/text.h"
-#include "reports/conditions_table.h"
 #include "reports/plots/panel.h"
 #include "reports/text_set.h"
 

@@ -8,9 +8,6 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-const Option option_format = {
-    "--format", "FORMAT",
-    "text, json, csv, markdown, html or junit; by default what --output ends in, else text"};
 const Option option_output = {"--output", "PATH", "Write to this file instead of standard output"};
 
 static const char *format_of_extension(const char *extension) {
@@ -20,8 +17,9 @@ static const char *format_of_extension(const char *extension) {
     return index < 0 ? extension : formats[index];
 }
 
-bool output_choose_format(const Arguments *arguments, const char *const *names, int *choice, Error *error) {
-    const char *name = arguments_value(arguments, &option_format, NULL);
+bool output_choose_format(const Arguments *arguments, const Option *option, const char *const *names,
+                          int *choice, Error *error) {
+    const char *name = arguments_value(arguments, option, NULL);
     if (name) {
         *choice = text_index(name, names);
         return *choice >= 0 || FAIL(error, "unknown format '%s'; the choices are %s", name,

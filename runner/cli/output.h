@@ -5,12 +5,12 @@
 #include "runner/cli/command.h"
 #include "store/store.h"
 
-extern const Option option_format;
 extern const Option option_output;
 
-/* Sets `choice` to the position of `--format` in the NULL-terminated names. Without the option, it
- * is the name that `--output` ends in, or the first. */
-bool output_choose_format(const Arguments *arguments, const char *const *names, int *choice, Error *error);
+/* Sets `choice` to the position of the command's `--format` option in the NULL-terminated names. Without it,
+ * it is the name that `--output` ends in, or the first. */
+bool output_choose_format(const Arguments *arguments, const Option *option, const char *const *names,
+                          int *choice, Error *error);
 
 /* The file that `--output` names, or standard output. Returns NULL rather than write over a database. */
 FILE *output_open(const Arguments *arguments, Error *error);

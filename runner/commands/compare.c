@@ -12,6 +12,8 @@ static const char *const formats[] = {"text", "markdown", "html", "json", NULL};
 static void (*const writers[])(const Document *, FILE *) = {document_write_text, document_write_markdown,
                                                             document_write_html, NULL};
 
+static const Option option_format = {
+    "--format", "FORMAT", "text, markdown, html or json; by default what --output ends in, else text"};
 static const Option option_gate = {"--fail-on-regression", NULL,
                                    "Exit with 4 if a cell of B is worse than in A beyond the tolerance"};
 static const Option option_tolerance = {"--tolerance", "SHARE",
@@ -74,7 +76,7 @@ static int run(const Arguments *arguments) {
     int format = 0;
     double tolerance = (double)NAN;
     const char *share = arguments_value(arguments, &option_tolerance, NULL);
-    if (!output_choose_format(arguments, formats, &format, &error) ||
+    if (!output_choose_format(arguments, &option_format, formats, &format, &error) ||
         (share && !units_parse_share(share, &tolerance, &error)) ||
         !read_run(arguments, arguments->operands[0], &paths[0], &runs[0], &error) ||
         !read_run(arguments, arguments->operands[1], &paths[1], &runs[1], &error)) {

@@ -4,6 +4,7 @@
 #include "reports/health.h"
 #include "reports/overview.h"
 #include "runner/cli/execute.h"
+#include "runner/cli/output.h"
 #include "runner/cli/status.h"
 #include "runner/scenario/shipped.h"
 
@@ -66,7 +67,8 @@ static int examine(const Arguments *given, RunRecord *stored) {
                     : execute_and_forget(&arguments, &request, stored);
 }
 
-static Document compose(Arena *arena, const RunRecord *run, Findings findings) {
+static Document compose(Arena *arena, RunResult result, Findings findings) {
+    const RunRecord *run = result.record;
     Document document = {.arena = arena};
     DOCUMENT_PRINTF(&document, BLOCK_TITLE, "gpuexp doctor on %s", run->host ? run->host : "an unknown host");
     document_add_items(&document, overview_machine(arena, run->machine));
@@ -75,7 +77,7 @@ static Document compose(Arena *arena, const RunRecord *run, Findings findings) {
                  gpus > 1 ? "Only GPU 0 was examined; CUDA_VISIBLE_DEVICES chooses another." : NULL);
     document_add_table(&document, "lll");
     DOCUMENT_ROW(&document, "part", "state", "measured");
-    const Health *health = health_of_run(arena, run, findings);
+    const Health *health = health_of_run(arena, result, findings);
     for (size_t i = 0; i < HEALTH_PARTS; i++) {
         DOCUMENT_ROW(&document, health[i].part, health_state_names[health[i].state], health[i].detail);
     }
@@ -85,11 +87,10 @@ static Document compose(Arena *arena, const RunRecord *run, Findings findings) {
 }
 
 static int run(const Arguments *arguments) {
-    const char *format = arguments_value(arguments, &option_page_format, "text");
-    int choice = text_index(format, (const char *[]){"text", "markdown", NULL});
-    if (choice < 0) {
-        Error error;
-        error_set(&error, "unknown format '%s'; the choices are text, markdown", format);
+    Error error;
+    int choice = 0;
+    if (!output_choose_format(arguments, &option_page_format, (const char *[]){"text", "markdown", NULL},
+                              &choice, &error)) {
         return command_fail(EXIT_USAGE, &error);
     }
     RunRecord stored = {0};
@@ -97,8 +98,9 @@ static int run(const Arguments *arguments) {
     if (code != EXIT_DONE) {
         return code;
     }
-    Findings findings = findings_of_run(arguments->arena, &stored);
-    Document document = compose(arguments->arena, &stored, findings);
+    RunResult result = analyse_run(arguments->arena, &stored);
+    Findings findings = findings_of_run(arguments->arena, result);
+    Document document = compose(arguments->arena, result, findings);
     (choice == 0 ? document_write_text : document_write_markdown)(&document, stdout);
     code = status_of_runs(arguments, &stored, 1);
     bool has_alarm = findings.count > 0 && findings.items[0].severity == SEVERITY_ALARM;

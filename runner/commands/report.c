@@ -5,6 +5,9 @@
 #include "runner/scenario/export.h"
 #include "store/batch.h"
 
+static const Option option_format = {
+    "--format", "FORMAT",
+    "text, json, csv, markdown, html or junit; by default what --output ends in, else text"};
 static const Option option_all = {"--all", NULL, "Report every run in the database"};
 static const Option option_scenario = {
     "--scenario", NULL, "Print the run's scenario instead, with its overrides and seed, ready to run"};
@@ -48,7 +51,8 @@ static const ReportFormat *choose_format(const Arguments *arguments, Error *erro
         *ARENA_PUSH(arguments->arena, names, count) = name;
     } while (names[count - 1]);
     int choice = 0;
-    return output_choose_format(arguments, names, &choice, error) ? &report_formats[choice] : NULL;
+    return output_choose_format(arguments, &option_format, names, &choice, error) ? &report_formats[choice]
+                                                                                  : NULL;
 }
 
 /* A file holds one scenario, so those of a run of several are printed as a stream of YAML documents. */

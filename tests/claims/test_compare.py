@@ -51,6 +51,20 @@ class Compare(ProgramTest):
         self.compare(1, 3, "--fail-on-regression", code=2)
         self.compare(1, 4, "--fail-on-regression", code=1)
 
+    def test_help_lists_only_the_formats_that_it_has(self):
+        self.assertIn("text, markdown, html or json", self.gpuexp("compare", "--help").stdout)
+
+    def test_a_long_list_of_lone_cells_is_cut_short(self):
+        self.store(ECHO + "for_each: {rate: [1]}", "--rounds", 1)
+        self.store(ECHO + f"for_each: {{rate: {list(range(1, 12))}}}", "--rounds", 1)
+        self.assertIn("And 2 more in one run only", self.gpuexp("compare", 1, 2).stdout)
+
+    def test_what_an_import_does_not_know_is_no_difference(self):
+        line = "bandwidthTest-H2D-Pinned, Bandwidth = 6.5 GB/s, Time = 1 s, Size = 4 bytes, NumDevsUsed = 1"
+        self.gpuexp("import", self.write(line, "in.txt"), "--gpu", "T4", "--host", "n1")
+        self.gpuexp("import", "in.txt", "--gpu", "L4")
+        self.assertEqual(self.compare(1, 2)["differences"], [{"condition": "GPU name", "a": "T4", "b": "L4"}])
+
     def test_names_stay_text(self):
         self.store(ECHO + 'set: {rate: 1}\nvary: {k: {"\\e[31m<b>|": {}, b: {}}}')
         self.assertNotIn("\x1b", self.gpuexp("compare", 1, 1).stdout)

@@ -91,6 +91,11 @@ class Require(FakeGpuTest):
             "6 of 6", self.gpuexp("run", self.write(COPIES + f"require: {{{much}}}"), code=4).stdout
         )
 
+    def test_plan_says_which_requirements_this_machine_meets(self):
+        text = self.gpuexp("plan", self.write(COPIES + "require: {gpus: 8, cores: 1}")).stdout
+        self.assertRegex(text, "gpus.*8: NOT MET here")
+        self.assertRegex(text, "cores.*1: met here")
+
     def test_no_gpu_meets_no_link(self):
         name = self.write(COPIES + "require: {link: 1x1}")
         self.gpuexp("run", name, "--allow-skips", env={"FAKE_DRIVER": "0"}, code=4)

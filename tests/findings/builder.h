@@ -130,7 +130,7 @@ static inline void conditions(CellRecord *cell, const char *text) {
 
 /* The findings in a line: "link_underused! pageable_bound", where ! marks an alarm. */
 static inline const char *found(void) {
-    Findings findings = findings_of_run(&arena, &run);
+    Findings findings = findings_of_run(&arena, analyse_run(&arena, &run));
     const char *line = NULL;
     for (size_t i = 0; i < findings.count; i++) {
         const Finding *finding = &findings.items[i];
@@ -143,7 +143,7 @@ static inline const char *found(void) {
 }
 
 static inline Finding first(void) {
-    return findings_of_run(&arena, &run).items[0];
+    return findings_of_run(&arena, analyse_run(&arena, &run)).items[0];
 }
 
 #define FINDS(line) assert_string_equal(found(), line)

@@ -93,7 +93,7 @@ TEST(a_gpu_is_compared_with_its_own_model_alone) {
     kernel("'device':1", 2000);
     kernel("'device':2", 2790);
     FINDS("slow_sibling!");
-    assert_int_equal(first().gpu, 1);
+    assert_contains(first().measured, "GPU 1: ");
     with(gpu(1), "'name':'A100'");
     FINDS("");
 }
@@ -116,6 +116,25 @@ TEST(pageable_memory_is_the_bound_until_it_keeps_up) {
     assert_contains(first().measured, "8.00 times");
     copy("'memory':'pageable'", 47);
     FINDS("");
+}
+
+TEST(pageable_memory_as_a_level_is_news_only_in_imported_figures) {
+    start("");
+    experiment.variable = "memory";
+    copy("'memory':'pageable'", 6);
+    copy("", 48);
+    FINDS("");
+    run.origin = with(NULL, "'tool':'nvbandwidth'");
+    FINDS("pageable_bound");
+    assert_null(strstr(first().next_step, "bandwidthTest"));
+}
+
+TEST(only_a_kernel_that_is_left_to_its_own_tuning_judges_the_memory) {
+    start("");
+    kernel("'block':256", 500);
+    FINDS("");
+    kernel("'block':'auto'", 500);
+    FINDS("device_memory_slow!");
 }
 
 TEST(information_is_given_once_for_all_gpus) {
@@ -219,7 +238,8 @@ TEST(health_tells_good_bad_and_unknown_apart) {
     CellRecord *skipped = overlap("", 1);
     skipped->status = CELL_SKIPPED;
     skipped->reason = "no cuFFT";
-    const Health *health = health_of_run(&arena, &run, findings_of_run(&arena, &run));
+    RunResult result = analyse_run(&arena, &run);
+    const Health *health = health_of_run(&arena, result, findings_of_run(&arena, result));
     const HealthState expected[] = {HEALTH_BAD, HEALTH_GOOD, HEALTH_NOT_JUDGED, HEALTH_NOT_JUDGED};
     for (size_t i = 0; i < HEALTH_PARTS; i++) {
         assert_int_equal(health[i].state, expected[i]);
@@ -242,6 +262,8 @@ int main(void) {
         cmocka_unit_test(a_gpu_is_compared_with_its_own_model_alone),
         cmocka_unit_test(small_copies_are_told_with_or_without_large_ones),
         cmocka_unit_test(pageable_memory_is_the_bound_until_it_keeps_up),
+        cmocka_unit_test(pageable_memory_as_a_level_is_news_only_in_imported_figures),
+        cmocka_unit_test(only_a_kernel_that_is_left_to_its_own_tuning_judges_the_memory),
         cmocka_unit_test(information_is_given_once_for_all_gpus),
         cmocka_unit_test(host_memory_is_the_bound_only_where_copies_fall_short),
         cmocka_unit_test(a_remote_node_is_a_penalty_and_no_fault_of_the_link),

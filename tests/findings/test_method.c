@@ -29,6 +29,8 @@ TEST(a_figure_is_the_caches_if_all_fits_or_it_passes_the_peak) {
     cached->limit_note = NULL;
     with(gpu(0), "'memory_peak':2000e9");
     FINDS("inside_cache");
+    experiment.variable = "cache";
+    FINDS("");
 }
 
 TEST(a_first_fft_is_dominated_by_its_plan_unless_it_is_large) {
@@ -82,13 +84,12 @@ TEST(an_open_comparison_is_told_how_many_rounds_it_needs) {
     assert_in_range(strtol(strstr(first().next_step, "--rounds ") + 9, NULL, 10), 28, 40);
 }
 
-TEST(imported_figures_are_not_asked_for_more_rounds) {
+TEST(an_open_gap_near_the_tolerance_is_not_worth_more_rounds) {
     start("");
-    experiment.round_count = 1;
     copy("", 50);
-    copy("'streams':2", 52)->baseline = 0;
-    FINDS("few_rounds");
-    run.origin = with(NULL, "'tool':'nvbandwidth'");
+    CellRecord *other = copy("'streams':2", 51);
+    other->baseline = 0;
+    scatter(other->metrics, 0.1);
     FINDS("");
 }
 
@@ -100,7 +101,7 @@ int main(void) {
         cmocka_unit_test(a_slow_start_counts_only_if_every_round_has_it),
         cmocka_unit_test(a_trend_is_drift_and_scatter_is_not),
         cmocka_unit_test(an_open_comparison_is_told_how_many_rounds_it_needs),
-        cmocka_unit_test(imported_figures_are_not_asked_for_more_rounds),
+        cmocka_unit_test(an_open_gap_near_the_tolerance_is_not_worth_more_rounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -116,10 +116,11 @@ class ImportTest(ProgramTest):
         text = self.load(
             old_layout("Paged", 1465.0, 1129.5, 143179.3) + old_layout("Pinned", 2509.3, 1777.1, 143179.3)
         )
-        for words in ["PCIe 1 x16", "Pageable memory is the bound", "directions are unequal"]:
+        for words in ["PCIe 1 x16", "Pageable memory is the bound", "directions are unequal", "--memory=pinned"]:
             self.assertIn(words, text)
 
     def test_a_gt_710_is_far_below_pcie_2(self):
         text = self.load(new_layout("MB", 753.4, 823.3, 12015.6), "--link", "2x16")
         self.assertIn("far below the link's rate", text)
         self.assertIn("of the 8.00 GB/s that PCIe 2 x16 carries", text)
+        self.assertIn("Limit (h2d and d2h): 8.00 GB/s, PCIe 2 x16", text)

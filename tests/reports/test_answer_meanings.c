@@ -37,18 +37,22 @@ static CellRecord *add_frames(double upload_s, const char *conditions) {
 
 static const char stages[] = "{\"stages\": [\"upload_time\", \"forward_time\", \"inverse_time\"]}";
 
-TEST(overlap_is_told_of_the_baseline_and_of_the_best_other_level) {
+TEST(overlap_is_told_of_the_best_level_alone) {
     add_overlap("one", 0.019, -0.125);
     add_overlap("two", 0.012, 0.75);
     add_overlap("four", 0.014, 0.5);
     assert_contains(answer(),
-                    "With one, copies and kernels together take 19.0 ms, against an ideal of 10.0 ms "
-                    "and a serial sum of 18.0 ms: none of the possible overlap.");
-    assert_contains(answer(),
-                    "With two, copies and kernels together take 12.0 ms, against an ideal of 10.0 ms "
+                    "With memory=two, copies and kernels together take 12.0 ms, against an ideal of 10.0 ms "
                     "and a serial sum of 18.0 ms: 75% of the possible overlap. While copies run, a "
                     "kernel takes 1.25 times as long.");
-    assert_null(strstr(answer(), "With four"));
+    assert_null(strstr(strstr(answer(), "With ") + 1, "With "));
+}
+
+TEST(overlap_is_never_more_than_all_and_not_judged_where_little_can_be_hidden) {
+    add_overlap("one", 0.009, 1.125);
+    assert_contains(answer(), ": all of the possible overlap");
+    experiment.comparisons->cells->metrics[2].rounds = (double[]){0.0105, 0.0105, 0.0105};
+    assert_contains(answer(), "too little to hide");
 }
 
 TEST(a_flag_is_named_with_its_variable) {
@@ -68,8 +72,8 @@ TEST(a_copy_bounds_the_pipeline_if_it_outlasts_all_kernels_together) {
 TEST(kernels_share_the_gpu_and_so_outweigh_a_longer_copy) {
     add_frames(40e-6, stages);
     assert_string_equal(answer(),
-                        "The frame_rate is 500 frames/s. Computing bounds the pipeline, above all the "
-                        "inverse stage, with 30.0 µs of the 90.0 µs that a frame's stages take.");
+                        "The frame_rate is 500 frames/s. Computing bounds the pipeline, with 50.0 µs "
+                        "of the 90.0 µs that a frame's stages take; its longest stage is inverse.");
 }
 
 TEST(stages_that_are_absent_or_name_no_metric_add_nothing) {
@@ -84,7 +88,8 @@ TEST(stages_that_are_absent_or_name_no_metric_add_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        REPORT_TEST(overlap_is_told_of_the_baseline_and_of_the_best_other_level),
+        REPORT_TEST(overlap_is_told_of_the_best_level_alone),
+        REPORT_TEST(overlap_is_never_more_than_all_and_not_judged_where_little_can_be_hidden),
         REPORT_TEST(a_flag_is_named_with_its_variable),
         REPORT_TEST(a_copy_bounds_the_pipeline_if_it_outlasts_all_kernels_together),
         REPORT_TEST(kernels_share_the_gpu_and_so_outweigh_a_longer_copy),

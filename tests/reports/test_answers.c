@@ -29,35 +29,46 @@ static void set_metric(const char *name, const char *unit, bool higher_is_better
 TEST(of_two_levels_the_better_is_named_first) {
     add_cell("pageable", 10, 0);
     add_cell("pinned", 50, 0.01);
-    assert_string_equal(answer(), "pinned is 5.00 times as fast as pageable.");
+    assert_string_equal(answer(), "memory=pinned is 5.00 times as fast as pageable.");
     set_metric("time", "s", false);
-    assert_string_equal(answer(), "pageable is 5.00 times as fast as pinned.");
+    assert_string_equal(answer(), "memory=pageable is 5.00 times as fast as pinned.");
     set_metric("energy", "J", false);
-    assert_string_equal(answer(), "pageable is better than pinned, with 0.200 times the energy.");
+    assert_string_equal(answer(), "memory=pageable is better than pinned, with 0.200 times the energy.");
 }
 
 TEST(a_difference_stands_for_a_ratio_where_a_value_is_zero) {
     add_cell("old", 7e-9, 0);
     add_cell("new", 0, 0);
     set_metric("errors", "", false);
-    assert_string_equal(answer(), "new is better than old, with errors lower by 7.00.");
+    assert_string_equal(answer(), "memory=new is better than old, with errors lower by 7.00.");
 }
 
 TEST(levels_within_the_tolerance_are_the_same) {
     add_cell("a", 10, 0);
     add_cell("b", 10.1, 0);
-    assert_string_equal(answer(), "b is the same as a, within 2%.");
+    assert_string_equal(answer(), "memory=b is the same as a, within 2%.");
     add_cell("c", 9.9, 0);
     assert_string_equal(answer(), "Every level is the same as a, within 2%.");
     add_unmeasured("d", CELL_FAILED, "crashed");
-    assert_string_equal(answer(), "b and c are the same as a, within 2%.");
+    assert_string_equal(answer(), "memory=b and c are the same as a, within 2%.");
 }
 
-TEST(an_unclear_answer_has_a_next_step) {
+/* The interval ends at 1.1 * 1.2^(4.303 / sqrt(3)) = 1.73. */
+TEST(an_unclear_answer_bounds_the_gap) {
     add_cell("a", 10, 0);
     add_cell("b", 11, 0.2);
-    assert_string_equal(answer(),
-                        "It is unclear whether b differs from a; more rounds may tell (--rounds 12).");
+    assert_string_equal(
+        answer(), "It is unclear whether memory=b differs from a; the rounds allow a gap of up to 73%.");
+}
+
+TEST(a_gpu_and_an_unset_variable_are_named_in_words) {
+    experiment.variable = "device";
+    add_cell("cpu", 10, 0);
+    add_cell("0", 20, 0);
+    assert_string_equal(answer(), "GPU 0 is 2.00 times as fast as cpu.");
+    experiment.variable = "env.X";
+    cell_at(1)->level = "null";
+    assert_string_equal(answer(), "env.X unset is 2.00 times as fast as cpu.");
 }
 
 TEST(many_levels_are_grouped_by_verdict_with_the_best_and_the_worst) {
@@ -65,9 +76,9 @@ TEST(many_levels_are_grouped_by_verdict_with_the_best_and_the_worst) {
     add_cell("b", 20, 0);
     add_cell("c", 30, 0);
     add_cell("d", 5, 0);
-    assert_string_equal(answer(),
-                        "b and c are better than a; at the widest gap, c is 3.00 times as fast as a. "
-                        "a is 2.00 times as fast as d.");
+    assert_string_equal(
+        answer(), "memory=b and c are better than a; at the widest gap, memory=c is 3.00 times as fast as a. "
+                  "memory=a is 2.00 times as fast as d.");
 }
 
 TEST(a_sweep_tells_its_peak_and_where_it_levels_off) {
@@ -104,9 +115,10 @@ TEST(each_step_is_set_against_the_previous_level) {
     add_cell("b", 20, 0);
     add_cell("c", 60, 0)->baseline = 1;
     add_cell("d", 60, 0)->baseline = 2;
-    assert_string_equal(answer(),
-                        "b and c are better than the level before; at the widest gap, c is 3.00 times as "
-                        "fast as b. d is the same as c, within 2%.");
+    assert_string_equal(
+        answer(),
+        "memory=b and c are better than the level before; at the widest gap, memory=c is 3.00 times as "
+        "fast as b. memory=d is the same as c, within 2%.");
 }
 
 TEST(without_a_baseline_only_figures_are_told) {
@@ -120,18 +132,17 @@ TEST(without_a_baseline_only_figures_are_told) {
 TEST(a_baseline_without_a_figure_is_named) {
     add_unmeasured("a", CELL_SKIPPED, "one node");
     add_cell("b", 10, 0);
-    assert_contains(answer(), "There is no ratio for b: the baseline, a, was skipped.");
+    assert_contains(answer(), "There is no ratio for memory=b: the baseline, a, was skipped.");
     add_cell("c", 20, 0);
     cell_at(0)->status = CELL_FAILED;
-    assert_contains(answer(), "There is no ratio for b and c: the baseline, a, failed.");
+    assert_contains(answer(), "There is no ratio for memory=b and c: the baseline, a, failed.");
 }
 
 TEST(one_round_claims_nothing) {
     experiment.round_count = 1;
     add_cell("a", 10, 0);
     add_cell("b", 20, 0);
-    assert_string_equal(answer(), "The figures run from 10.0 GB/s (a) to 20.0 GB/s (b). One round gives no "
-                                  "verdict; run more (--rounds 5).");
+    assert_string_equal(answer(), "The figures run from 10.0 GB/s (a) to 20.0 GB/s (b).");
 }
 
 TEST(without_vary_the_figure_is_the_answer) {
@@ -142,8 +153,8 @@ TEST(without_vary_the_figure_is_the_answer) {
 
 TEST(the_note_is_the_answer_where_there_is_nothing_to_compare) {
     add_cell("a", 10, 0);
-    assert_string_equal(answer(),
-                        "Only a was measured, so there is nothing to compare: its bandwidth is 10.0 GB/s.");
+    assert_string_equal(
+        answer(), "Only memory=a was measured, so there is nothing to compare: its bandwidth is 10.0 GB/s.");
     experiment.note = "There is one node.";
     assert_string_equal(answer(), "(none)");
     assert_string_equal(analyse_experiment(&arena, &experiment).answer, "There is one node.");
@@ -154,7 +165,8 @@ int main(void) {
         REPORT_TEST(of_two_levels_the_better_is_named_first),
         REPORT_TEST(a_difference_stands_for_a_ratio_where_a_value_is_zero),
         REPORT_TEST(levels_within_the_tolerance_are_the_same),
-        REPORT_TEST(an_unclear_answer_has_a_next_step),
+        REPORT_TEST(an_unclear_answer_bounds_the_gap),
+        REPORT_TEST(a_gpu_and_an_unset_variable_are_named_in_words),
         REPORT_TEST(many_levels_are_grouped_by_verdict_with_the_best_and_the_worst),
         REPORT_TEST(a_sweep_tells_its_peak_and_where_it_levels_off),
         REPORT_TEST(a_sweep_that_falls_again_tells_both_ends),

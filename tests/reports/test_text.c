@@ -37,7 +37,7 @@ TEST(a_report_reads_as_an_answer) {
                         "  pageable   10.0 GB/s   ± 0.0%        16%   baseline\n"
                         "  pinned     50.0 GB/s   ± 2.5%        80%   5.00× [4.88, 5.13]   better\n"
                         "\n"
-                        "  pinned is 5.00 times as fast as pageable.\n"
+                        "  memory=pinned is 5.00 times as fast as pageable.\n"
                         "\n"
                         "  Limit: 62.5 GB/s, PCIe 5 x16\n"
                         "\n"
@@ -77,6 +77,50 @@ TEST(other_metrics_stand_under_their_cell) {
     add_metric(cell, "time", "s", 1, 0);
     assert_contains(render("text"), "\n    inward   35.0 GB/s");
     assert_int_equal(occurrences(render("text"), "time"), 0);
+}
+
+TEST(many_other_metrics_follow_the_answer_in_a_table_of_their_own) {
+    for (int i = 1; i <= 2; i++) {
+        CellRecord *cell = add_cell(i == 1 ? "one" : "two", 10 * i, 0);
+        for (int m = 0; m < 4; m++) {
+            add_metric(cell, arena_printf(&arena, "stage%d", m), "s", i, 0);
+        }
+    }
+    assert_contains(render("text"), "as fast as one.\n\n"
+                                    "  also measured   one             two\n"
+                                    "  stage0          1.00 s ± 0.0%   2.00 s ± 0.0%\n");
+    assert_int_equal(occurrences(render("text"), "stage3"), 1);
+}
+
+TEST(a_named_level_lists_what_it_changes_from_its_baseline) {
+    add_cell("a", 10, 0)->differs = parse("{\"x\": \"1\", \"y\": \"1\"}");
+    add_cell("b", 10, 0)->differs = parse("{\"x\": \"2\", \"y\": \"1\"}");
+    CellRecord *last = add_cell("c", 10, 0);
+    last->differs = parse("{\"x\": \"2\"}");
+    last->baseline = 1;
+    assert_contains(render("text"),
+                    "  Settings (a): x=1, y=1\n  Changed (b): x=2\n  Changed (c): y not set\n");
+}
+
+TEST(a_kernel_whose_results_were_not_checked_says_so) {
+    add_cell("a", 10, 0);
+    CellRecord *cell = add_cell("b", 20, 0);
+    cell->workload = "kernel";
+    cell->conditions = (const char *[]){"{\"not_compared\": \"'out' has another size\"}", NULL, NULL};
+    assert_contains(render("text"),
+                    "Results not checked against the baseline's (b): 'out' has another size\n");
+}
+
+TEST(more_rounds_are_advised_once_and_never_for_imported_figures) {
+    experiment.round_count = 1;
+    for (int i = 0; i < 2; i++) {
+        add_cell("a", 10, 0);
+        add_cell("b", 20, 0);
+        add_comparison("{}");
+    }
+    assert_int_equal(occurrences(render("text"), "--rounds"), 1);
+    run.origin = parse("{}");
+    assert_int_equal(occurrences(render("text"), "--rounds"), 0);
 }
 
 TEST(contexts_without_vary_share_a_table) {
@@ -135,6 +179,10 @@ int main(void) {
         REPORT_TEST(an_experiment_skipped_for_one_cause_takes_one_line),
         REPORT_TEST(a_remark_names_the_cells_that_it_concerns),
         REPORT_TEST(other_metrics_stand_under_their_cell),
+        REPORT_TEST(many_other_metrics_follow_the_answer_in_a_table_of_their_own),
+        REPORT_TEST(a_named_level_lists_what_it_changes_from_its_baseline),
+        REPORT_TEST(a_kernel_whose_results_were_not_checked_says_so),
+        REPORT_TEST(more_rounds_are_advised_once_and_never_for_imported_figures),
         REPORT_TEST(contexts_without_vary_share_a_table),
         REPORT_TEST(the_context_of_single_cells_gets_a_column),
         REPORT_TEST(a_long_line_of_facts_breaks_between_them),

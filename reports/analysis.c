@@ -1,7 +1,7 @@
 #include "reports/analysis.h"
 
 #include "base/text.h"
-#include "reports/answer.h"
+#include "reports/answers/answer.h"
 #include "reports/wording.h"
 
 #include <math.h>

@@ -2,16 +2,16 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "reports/bandwidths.h"
-#include "reports/conditions_table.h"
-#include "reports/expectations.h"
+#include "reports/claims/expectations.h"
+#include "reports/claims/published.h"
 #include "reports/findings/section.h"
 #include "reports/fleet.h"
 #include "reports/overview.h"
 #include "reports/plots/plots.h"
-#include "reports/published.h"
-#include "reports/remarks.h"
-#include "reports/results_table.h"
+#include "reports/sections/bandwidths.h"
+#include "reports/sections/conditions_table.h"
+#include "reports/sections/remarks.h"
+#include "reports/sections/results_table.h"
 
 enum {
     RUNS_WITH_SAMPLES = 4,    /* the latest; the samples of all would make a page of many runs huge */

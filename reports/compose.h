@@ -1,7 +1,7 @@
 /* Decides what a report says, and in which order. */
 #pragma once
 
-#include "reports/document.h"
+#include "reports/document/document.h"
 #include "store/records.h"
 
 typedef enum {

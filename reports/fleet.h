@@ -1,7 +1,7 @@
 /* Sets like nodes against each other, and names those that fall behind. docs/sharding.md states the rule. */
 #pragma once
 
-#include "reports/document.h"
+#include "reports/document/document.h"
 #include "store/records.h"
 
 /* Adds a section with the groups of like nodes and an alarm for each node that is clearly worse than

@@ -1,8 +1,8 @@
 #include "reports/junit.h"
 
 #include "base/text.h"
-#include "reports/expectations.h"
-#include "reports/markup.h"
+#include "reports/claims/expectations.h"
+#include "reports/document/markup.h"
 #include "reports/overview.h"
 #include "reports/selection.h"
 #include "reports/walk.h"

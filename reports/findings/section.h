@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reports/document.h"
+#include "reports/document/document.h"
 #include "reports/findings/findings.h"
 
 /* Adds the section "Findings", unless there are none. */

@@ -1,8 +1,8 @@
 /* A curve for each comparison whose levels are amounts. */
 #include "base/text.h"
+#include "reports/answers/sweep.h"
 #include "reports/plots/chart.h"
 #include "reports/plots/panel.h"
-#include "reports/sweep.h"
 
 enum { FEWEST_POINTS = 3 };
 

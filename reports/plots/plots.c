@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "reports/plots/panel.h"
-#include "reports/results_table.h"
+#include "reports/sections/results_table.h"
 #include "reports/wording.h"
 
 static void add_entry(Plotter *plotter, const char *name, bool starts_panel, Entry entry) {

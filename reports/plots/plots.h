@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reports/analysis.h"
-#include "reports/document.h"
+#include "reports/document/document.h"
 
 /* The figures as a heat map, curves or bars; then timelines and stages, where cells have them. */
 void plots_add(Document *document, const ExperimentResult *experiment);

@@ -1,7 +1,7 @@
 #include "reports/plots/svg.h"
 
 #include "base/text.h"
-#include "reports/markup.h"
+#include "reports/document/markup.h"
 
 extern const char reports_plots_plot_css[];
 

@@ -1,7 +1,7 @@
 #include "runner/cli/status.h"
 
 #include "base/text.h"
-#include "reports/requirements.h"
+#include "reports/claims/requirements.h"
 #include "runner/process/signals.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "reports/compare_report.h"
+#include "reports/compare/report.h"
 #include "runner/cli/output.h"
 
 #include <math.h>

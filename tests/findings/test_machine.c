@@ -1,4 +1,4 @@
-#include "reports/health.h"
+#include "reports/findings/health.h"
 #include "tests/findings/builder.h"
 
 TEST(a_link_with_half_its_lanes_is_one_alarm) {

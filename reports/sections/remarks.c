@@ -1,4 +1,4 @@
-#include "reports/remarks.h"
+#include "reports/sections/remarks.h"
 
 #include "base/json.h"
 #include "base/text.h"

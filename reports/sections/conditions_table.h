@@ -1,7 +1,7 @@
 /* The conditions under which a run's cells were measured, for people to read. */
 #pragma once
 
-#include "reports/document.h"
+#include "reports/document/document.h"
 #include "store/records.h"
 
 /* A fold with the method and parameters of an experiment, and the values that each condition took. */

@@ -1,4 +1,4 @@
-#include "reports/conditions_table.h"
+#include "reports/sections/conditions_table.h"
 
 #include "base/json.h"
 #include "base/text.h"

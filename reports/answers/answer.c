@@ -1,9 +1,9 @@
-#include "reports/answer.h"
+#include "reports/answers/answer.h"
 
 #include "base/text.h"
 #include "base/units.h"
-#include "reports/meaning.h"
-#include "reports/sweep.h"
+#include "reports/answers/meaning.h"
+#include "reports/answers/sweep.h"
 #include "reports/wording.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-#include "reports/bandwidths.h"
+#include "reports/sections/bandwidths.h"
 
 #include "base/json.h"
 #include "base/text.h"

@@ -1,9 +1,9 @@
-#include "reports/expectations.h"
+#include "reports/claims/expectations.h"
 
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "reports/requirements.h"
+#include "reports/claims/requirements.h"
 #include "reports/selection.h"
 #include "reports/wording.h"
 

@@ -1,4 +1,4 @@
-#include "reports/requirements.h"
+#include "reports/claims/requirements.h"
 
 #include "base/json.h"
 #include "base/text.h"

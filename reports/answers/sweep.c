@@ -1,4 +1,4 @@
-#include "reports/sweep.h"
+#include "reports/answers/sweep.h"
 
 #include "base/text.h"
 #include "base/units.h"

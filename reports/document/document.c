@@ -1,4 +1,4 @@
-#include "reports/document.h"
+#include "reports/document/document.h"
 
 #include "base/text.h"
 

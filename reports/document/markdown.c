@@ -1,7 +1,7 @@
 /* Writes a document as GitHub's Markdown. */
 #include "base/text.h"
-#include "reports/document.h"
-#include "reports/markup.h"
+#include "reports/document/document.h"
+#include "reports/document/markup.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The list of bandwidths between host and GPU, by machine. */
 #pragma once
 
-#include "reports/document.h"
+#include "reports/document/document.h"
 #include "store/records.h"
 
 /* Adds a section, or nothing unless several of the runs copied pinned or pageable memory. */

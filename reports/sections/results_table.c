@@ -1,4 +1,4 @@
-#include "reports/results_table.h"
+#include "reports/sections/results_table.h"
 
 #include "base/json.h"
 #include "base/text.h"

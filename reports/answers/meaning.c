@@ -1,4 +1,4 @@
-#include "reports/meaning.h"
+#include "reports/answers/meaning.h"
 
 #include "base/text.h"
 #include "base/units.h"

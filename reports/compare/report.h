@@ -1,8 +1,8 @@
 /* Arranges the comparison of two runs for people and for programs. */
 #pragma once
 
-#include "reports/compare.h"
-#include "reports/document.h"
+#include "reports/compare/compare.h"
+#include "reports/document/document.h"
 
 /* `sources` say where runs A and B came from: the paths of their databases. */
 void compare_report_compose(Document *document, const RunComparison *comparison,

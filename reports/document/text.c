@@ -1,7 +1,7 @@
 /* Writes a document for a terminal or a log. */
-#include "base/table.h"
 #include "base/text.h"
-#include "reports/document.h"
+#include "base/table.h"
+#include "reports/document/document.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "reports/differences.h"
+#include "reports/compare/differences.h"
 
 #include "base/json.h"
 #include "base/text.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reports/analysis.h"
-#include "reports/document.h"
+#include "reports/document/document.h"
 
 /* Whether every comparison has a single cell, so that one table holds them all. */
 bool results_share_a_table(const ExperimentResult *experiment);

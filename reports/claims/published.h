@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reports/analysis.h"
-#include "reports/document.h"
+#include "reports/document/document.h"
 
 typedef enum { CLAIM_REPRODUCED, CLAIM_NOT_REPRODUCED, CLAIM_UNCLEAR } ClaimOutcome;
 

@@ -1,11 +1,11 @@
 /* Writes a document as one page that needs no other file and runs no script. */
 #include "base/text.h"
-#include "reports/document.h"
-#include "reports/markup.h"
+#include "reports/document/document.h"
+#include "reports/document/markup.h"
 
 #include <string.h>
 
-extern const char reports_page_css[];
+extern const char reports_document_page_css[];
 
 static const struct {
     const char *open;
@@ -89,7 +89,7 @@ void document_write_html(const Document *document, FILE *output) {
             "'unsafe-inline'\">\n"
             "<title>gpuexp: %s</title>\n<style>\n%s</style>\n</head>\n<body>\n<main>\n",
             document_has(document, 0, BLOCK_TITLE) ? markup_escape(arena, document->blocks->text) : "report",
-            reports_page_css);
+            reports_document_page_css);
     for (size_t i = 0; i < document->count; i++) {
         const Block *block = &document->blocks[i];
         if (tags[block->kind].open) {

@@ -1,7 +1,7 @@
 /* Holds a run to its scenarios' `require` and `expect`. docs/expectations.md states the rules. */
 #pragma once
 
-#include "reports/document.h"
+#include "reports/document/document.h"
 #include "store/records.h"
 
 typedef enum {

@@ -1,4 +1,4 @@
-#include "reports/markup.h"
+#include "reports/document/markup.h"
 
 #include "base/text.h"
 

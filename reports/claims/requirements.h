@@ -1,7 +1,7 @@
 /* Holds a machine to a scenario's `require`. */
 #pragma once
 
-#include "reports/expectations.h"
+#include "reports/claims/expectations.h"
 
 /* Appends a check for each different requirement of the scenario's experiments. Their cells supply the
  * link's state under load; without any, as in a plan, the survey stands in. */

@@ -1,4 +1,4 @@
-#include "reports/published.h"
+#include "reports/claims/published.h"
 
 #include "base/json.h"
 #include "base/text.h"

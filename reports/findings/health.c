@@ -1,4 +1,4 @@
-#include "reports/health.h"
+#include "reports/findings/health.h"
 
 #include "base/text.h"
 #include "base/units.h"

@@ -1,7 +1,7 @@
 /* Finds the conditions that differ between the cells of two runs that were compared. */
 #pragma once
 
-#include "reports/compare.h"
+#include "reports/compare/compare.h"
 
 typedef struct {
     const char *name;

@@ -1,9 +1,9 @@
-#include "reports/compare_report.h"
+#include "reports/compare/report.h"
 
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "reports/differences.h"
+#include "reports/compare/differences.h"
 #include "reports/overview.h"
 #include "reports/selection.h"
 #include "reports/wording.h"

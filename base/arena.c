@@ -82,16 +82,22 @@ char *arena_text(Arena *arena, const char *text) {
 }
 
 char *arena_printf(Arena *arena, const char *format, ...) {
+    char start[256];
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0) {
+    int length = vsnprintf(start, sizeof start, format, arguments);
+    va_end(arguments);
+    if (length < 0) {
         run_out_of_memory();
     }
+    char *text = arena_alloc(arena, (size_t)length + 1, 1);
+    if ((size_t)length < sizeof start) {
+        return memcpy(text, start, (size_t)length);
+    }
+    va_start(arguments, format);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
     va_end(arguments);
-    char *copy = arena_text(arena, text);
-    free(text);
-    return copy;
+    return text;
 }
 
 json_t *arena_json(Arena *arena, json_t *document) {

@@ -45,7 +45,9 @@ static const KnownUnit known_units[] = {
     {"sec", "s", 1, false},
     {"seconds", "s", 1, false},
     {"min", "s", 60, false},
+    {"minutes", "s", 60, false},
     {"h", "s", 3600, false},
+    {"hours", "s", 3600, false},
 };
 
 Unit units_find(const char *name) {

@@ -42,7 +42,7 @@ static bool read_overrides(const Reader *reader, const Arguments *arguments, Ove
         const char *assignment =
             option == &option_rounds ? arena_printf(reader->arena, "rounds=%s", value) : value;
         if (option != &option_only &&
-            !overrides_add(reader, overrides, arena_printf(reader->arena, "%s %s", option->name, value),
+            !overrides_add(reader, overrides, arena_printf(reader->arena, "%s %.100s", option->name, value),
                            assignment)) {
             return false;
         }

@@ -13,8 +13,14 @@ Settings plan_settings(Arena *arena, const Level *level, const Settings *context
     Settings settings = {0};
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
         for (size_t j = 0; j < layers[i]->count; j++) {
-            if (workload_uses(level->workload, devices, layers[i]->items[j].name)) {
-                settings_put(arena, &settings, &layers[i]->items[j]);
+            const Setting *setting = &layers[i]->items[j];
+            if (!workload_uses(level->workload, devices, setting->name)) {
+                continue;
+            }
+            if (i == 0) { /* it has no name twice, and searching is most of a plan's time */
+                *ARENA_PUSH(arena, settings.items, settings.count) = *setting;
+            } else {
+                settings_put(arena, &settings, setting);
             }
         }
     }
@@ -23,7 +29,7 @@ Settings plan_settings(Arena *arena, const Level *level, const Settings *context
 
 const Metric **plan_metrics(Arena *arena, const Workload *workload, const Settings *settings, size_t *count) {
     const Metric **metrics = ARENA_NEW(arena, const Metric *, workload->metric_count);
-    const Metric *main_metric = workload->main_metric ? workload_main_metric(workload) : NULL;
+    const Metric *main_metric = workload->main_metric;
     *count = 0;
     if (main_metric) {
         metrics[(*count)++] = main_metric;

@@ -1,6 +1,7 @@
 #include "runner/plan/plan.h"
 
 #include "base/text.h"
+#include "runner/scenario/exclude.h"
 #include "runner/scenario/series.h"
 #include "runner/scenario/value.h"
 #include "runner/scenario/workload.h"
@@ -77,7 +78,8 @@ static void expand_levels(const Planner *planner, Shape *shape) {
     shape->level_count = axis.count;
 }
 
-static bool find_shape(const Planner *planner, Shape *shape) {
+/* Adds the experiment's cells, before `exclude`, to `cells`. */
+static bool find_shape(const Planner *planner, Shape *shape, double *cells) {
     const Experiment *experiment = shape->experiment;
     expand_levels(planner, shape);
     shape->axes = ARENA_NEW(planner->reader->arena, Axis, experiment->axis_count);
@@ -86,9 +88,9 @@ static bool find_shape(const Planner *planner, Shape *shape) {
         shape->axes[i] = expand_axis(planner, &experiment->axes[i]);
         comparisons *= (double)shape->axes[i].count;
     }
+    *cells += comparisons * (double)shape->level_count;
     shape->comparison_count = (size_t)comparisons;
-    return series_check_room(planner->reader, experiment->place, comparisons * (double)shape->level_count,
-                             SCENARIO_MAX_CELLS - planner->plan->cell_count);
+    return series_check_room(planner->reader, experiment->place, *cells, SCENARIO_MAX_CELLS);
 }
 
 /* Combination number `index`; the last axis changes fastest. */
@@ -102,24 +104,9 @@ static Settings context_of(Arena *arena, const Shape *shape, size_t index) {
     return context;
 }
 
-static bool is_excluded(const Experiment *experiment, const Level *level, const Settings *context) {
-    for (size_t i = 0; i < experiment->exclude_count; i++) {
-        const Settings *exclude = &experiment->excludes[i];
-        bool matches = true;
-        for (size_t j = 0; matches && j < exclude->count; j++) {
-            const Setting *value = settings_find(context, exclude->items[j].name);
-            matches = text_equal(value ? value->text : level->name, exclude->items[j].text);
-        }
-        if (matches) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool check_cell(const Workload *workload, const Settings *settings, Error *cause) {
     const WorkloadSpec *spec = workload->spec;
-    const Metric *metric = workload->main_metric ? workload_main_metric(workload) : NULL;
+    const Metric *metric = workload->main_metric;
     bool on_cpu = settings_is(settings, "device", "cpu");
     if (settings_find(settings, "device") && !(spec->devices & (on_cpu ? ON_CPU : ON_GPU))) {
         return FAIL(cause, "the %s workload does not run on %s", spec->name, on_cpu ? "the CPU" : "a GPU");
@@ -145,11 +132,21 @@ static const Placement *place(Planner *planner, const WorkloadSpec *spec, const 
     return placement;
 }
 
+/* A second level of a variable that these cells lack would be compared with itself. */
+static bool check_variable(const Experiment *experiment, const Settings *settings, Error *cause) {
+    return experiment->named_levels || settings_find(settings, experiment->variable) ||
+           FAIL(cause,
+                "`%s` has no effect here, so its levels would be the same cell; measure it in an experiment "
+                "of its own, or `exclude` all levels but one",
+                experiment->variable);
+}
+
 static bool add_cell(Planner *planner, const Experiment *experiment, const Level *level,
                      Comparison *comparison) {
     Settings settings = plan_settings(&planner->scratch, level, &comparison->context);
     Error cause;
-    if (!check_cell(level->workload, &settings, &cause)) {
+    if (!check_cell(level->workload, &settings, &cause) ||
+        (comparison->cell_count && !check_variable(experiment, &settings, &cause))) {
         return REFUSE(planner->reader, experiment->place, cause.message, "cannot run %s",
                       plan_cell_name(&planner->scratch, experiment, level, &comparison->context));
     }
@@ -196,20 +193,18 @@ static const char *nothing_to_compare(Arena *arena, const Machine *machine, cons
     return one_gpu ? "This job has one GPU, so there is nothing to compare." : NULL;
 }
 
-static bool plan_matrix(Planner *planner, const Experiment *experiment, Matrix *matrix) {
+static bool plan_matrix(Planner *planner, const Shape *shape, Matrix *matrix) {
     Arena *arena = planner->reader->arena;
-    Shape shape = {.experiment = experiment};
-    if (!find_shape(planner, &shape)) {
-        return false;
-    }
-    *matrix = (Matrix){experiment, ARENA_NEW(arena, Comparison, shape.comparison_count),
-                       .note = nothing_to_compare(arena, planner->plan->machine, &shape)};
-    for (size_t i = 0; i < shape.comparison_count; i++) {
-        Comparison comparison = {.context = context_of(arena, &shape, i),
-                                 .cells = ARENA_NEW(arena, Cell, shape.level_count)};
-        for (size_t j = 0; j < shape.level_count; j++) {
-            if (!is_excluded(experiment, &shape.levels[j], &comparison.context) &&
-                !add_cell(planner, experiment, &shape.levels[j], &comparison)) {
+    const Experiment *experiment = shape->experiment;
+    *matrix = (Matrix){experiment, ARENA_NEW(arena, Comparison, shape->comparison_count),
+                       .note = nothing_to_compare(arena, planner->plan->machine, shape)};
+    for (size_t i = 0; i < shape->comparison_count; i++) {
+        Comparison comparison = {.context = context_of(arena, shape, i),
+                                 .cells = ARENA_NEW(arena, Cell, shape->level_count)};
+        for (size_t j = 0; j < shape->level_count; j++) {
+            const Setting level = {.name = experiment->variable, .text = shape->levels[j].name};
+            if (!exclude_matches(experiment->excludes, &comparison.context, &level) &&
+                !add_cell(planner, experiment, &shape->levels[j], &comparison)) {
                 return false;
             }
         }
@@ -226,9 +221,15 @@ bool plan_create(const Reader *reader, const Scenario *scenario, const Machine *
     *plan =
         (Plan){scenario, machine, .matrices = ARENA_NEW(reader->arena, Matrix, scenario->experiment_count)};
     Planner planner = {reader, plan, .placement_by_settings = json_object()};
+    Shape *shapes = ARENA_NEW(reader->arena, Shape, scenario->experiment_count);
+    double cells = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < scenario->experiment_count; i++) {
-        ok = plan_matrix(&planner, &scenario->experiments[i], &plan->matrices[i]);
+        shapes[i].experiment = &scenario->experiments[i];
+        ok = find_shape(&planner, &shapes[i], &cells);
+    }
+    for (size_t i = 0; ok && i < scenario->experiment_count; i++) {
+        ok = plan_matrix(&planner, &shapes[i], &plan->matrices[i]);
     }
     json_decref(planner.placement_by_settings);
     arena_clear(&planner.scratch);

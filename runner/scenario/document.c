@@ -9,16 +9,11 @@
 #include <yaml.h>
 
 typedef struct {
-    Node *node;
-    size_t values; /* in it, with its aliases written out */
-} Anchor;
-
-typedef struct {
     const Reader *reader;
     Source *source;
     yaml_parser_t yaml;
     yaml_event_t event;
-    Anchor *anchors;
+    Node **anchors;
     size_t anchor_count;
     json_t *anchor_by_name;
     size_t values;
@@ -31,16 +26,20 @@ static Node *new_node(const Parser *parser, NodeKind kind, yaml_mark_t mark) {
     return node;
 }
 
-/* libyaml gives such a fault as a byte offset alone. */
-static bool refuse_encoding(const Parser *parser) {
+static Node *place_at(const Parser *parser, size_t offset_bytes) {
     Node *place = new_node(parser, NODE_NULL, (yaml_mark_t){0});
     const char *text = parser->source->text;
-    for (size_t i = 0; text && text[i] && i < parser->yaml.problem_offset; i++) {
+    for (size_t i = 0; text && text[i] && i < offset_bytes; i++) {
         place->line += text[i] == '\n';
         place->column = text[i] == '\n' ? 0 : place->column + 1;
     }
-    return REFUSE(parser->reader, place, "save the file as plain text in UTF-8", "this is not UTF-8 text: %s",
-                  parser->yaml.problem);
+    return place;
+}
+
+/* libyaml gives such a fault as a byte offset alone. */
+static bool refuse_encoding(const Parser *parser) {
+    return REFUSE(parser->reader, place_at(parser, parser->yaml.problem_offset),
+                  "save the file as plain text in UTF-8", "this is not UTF-8 text: %s", parser->yaml.problem);
 }
 
 static bool refuse_syntax(const Parser *parser) {
@@ -53,7 +52,15 @@ static bool refuse_syntax(const Parser *parser) {
         return REFUSE(parser->reader, place, "indent with blanks",
                       "YAML does not allow a tab for indentation");
     }
-    if (line && (strstr(line, "“") || strstr(line, "‘"))) {
+    /* libyaml stumbles over this one only on a later line. */
+    const char *glued = line ? strstr(parser->source->text, ":\u00a0") : NULL;
+    if (glued) {
+        return REFUSE(parser->reader, place_at(parser, (size_t)(glued - parser->source->text)), NULL,
+                      "a key's colon needs a blank after it");
+    }
+    if (line && strncmp(line, "```", 3) == 0) {
+        hint = "remove the lines of backticks, which belong to Markdown";
+    } else if (line && (strstr(line, "“") || strstr(line, "‘"))) {
         hint = "curly quotes do not quote in YAML; type straight ones";
     } else if (yaml->context && yaml->context_mark.line != place->line) {
         hint = arena_printf(arena, "%s from line %zu; %s", yaml->context, yaml->context_mark.line + 1, hint);
@@ -80,7 +87,8 @@ static bool read_scalar(const Parser *parser, Node *node) {
     if (strlen(node->text) != event->data.scalar.length) {
         return REFUSE(parser->reader, node, NULL, "a value cannot hold a NUL character");
     }
-    if (event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE) {
+    node->plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    if (!node->plain) {
         return true;
     }
     if (text_index(node->text, (const char *[]){"", "~", "null", NULL}) >= 0) {
@@ -208,9 +216,8 @@ static bool read_alias(Parser *parser, Node **node) {
         return REFUSE(parser->reader, place, "an anchor (&name) must be complete before its alias (*name)",
                       "unknown alias '*%s'", name);
     }
-    const Anchor *anchor = &parser->anchors[json_integer_value(index)];
-    *node = anchor->node;
-    return count_values(parser, place, anchor->values);
+    *node = parser->anchors[json_integer_value(index)];
+    return count_values(parser, place, (*node)->weight);
 }
 
 /* Reads the node that starts at the current event, and stops on its last event. */
@@ -227,16 +234,23 @@ static bool read_node(Parser *parser, size_t depth, Node **node) {
         return REFUSE(parser->reader, *node, NULL, "nesting passes the limit of %d levels",
                       DOCUMENT_MAX_DEPTH);
     }
-    /* The anchor is the first member of all three kinds of event. */
+    /* The anchor and the tag are the first members of all three kinds of event. */
+    const char *tag = (const char *)event->data.scalar.tag;
+    if (tag && *tag == '!') {
+        return REFUSE(parser->reader, *node, "put text that starts with ! in quotes",
+                      "YAML reads '%s' as a tag, and drops it", tag);
+    }
     const char *anchor = arena_text(parser->reader->arena, (const char *)event->data.scalar.anchor);
     size_t values_before = parser->values;
-    bool ok = count_values(parser, *node, 1) && (kind == NODE_SCALAR ? read_scalar(parser, *node)
-                                                 : kind == NODE_LIST ? read_list(parser, depth, *node)
-                                                                     : read_map(parser, depth, *node));
+    size_t text_bytes = kind == NODE_SCALAR ? event->data.scalar.length : 0;
+    bool ok = count_values(parser, *node, 1 + text_bytes / DOCUMENT_VALUE_BYTES) &&
+              (kind == NODE_SCALAR ? read_scalar(parser, *node)
+               : kind == NODE_LIST ? read_list(parser, depth, *node)
+                                   : read_map(parser, depth, *node));
+    (*node)->weight = parser->values - values_before;
     if (ok && anchor) {
         json_object_set_new(parser->anchor_by_name, anchor, json_integer((json_int_t)parser->anchor_count));
-        *ARENA_PUSH(parser->reader->arena, parser->anchors, parser->anchor_count) =
-            (Anchor){*node, parser->values - values_before};
+        *ARENA_PUSH(parser->reader->arena, parser->anchors, parser->anchor_count) = *node;
     }
     return ok;
 }

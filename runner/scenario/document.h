@@ -7,6 +7,7 @@ enum {
     DOCUMENT_MAX_BYTES = 1 << 20,
     DOCUMENT_MAX_DEPTH = 32,
     DOCUMENT_MAX_VALUES = 500000, /* with every alias written out */
+    DOCUMENT_VALUE_BYTES = 64,    /* a text counts as one more value for each so many bytes */
 };
 
 /* Returns the root of the one document in `bytes`, which may be UTF-8 or, with a byte order mark,

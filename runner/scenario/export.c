@@ -188,9 +188,9 @@ static const char *rewrite(const Reader *reader, const ScenarioRecord *record, c
     const Pair *experiments = node_pair(top, "experiments");
     const Node *list = experiments ? experiments->value : top;
     Node *written = new_node(arena, NODE_LIST, "");
-    size_t cells_left = SCENARIO_MAX_CELLS;
+    Spent spent = {0};
     for (size_t i = 0; i < node_length(list); i++) {
-        const Scope scope = {reader, overrides, top, node_item(list, i), true, &cells_left};
+        const Scope scope = {reader, overrides, top, node_item(list, i), true, &spent};
         if (overrides_select(overrides, node_pair(scope.own, "name")->value->text)) {
             Node *map = new_node(arena, NODE_MAP, "");
             *ARENA_PUSH(arena, written->items, written->count) = map;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Each cell stores a file's text, and each job carries it. */
-enum { MAX_FILE_BYTES = 256 << 10, MAX_TEXT_ITEMS = 16 };
+enum { MAX_FILE_BYTES = 256 << 10, FILE_BYTES_PER_VALUE = 256, MAX_TEXT_ITEMS = 16 };
 
 static bool read_arguments(const Reader *reader, const Pair *pair, json_t *definition) {
     const Node *node = pair->value;
@@ -39,11 +39,12 @@ static bool read_pattern(const Reader *reader, const Pair *pair, size_t groups, 
     if (!node_expect(reader, pair->value, NODE_SCALAR, pair->name, "'rate = ([0-9.]+)'")) {
         return false;
     }
-    if (!pattern_check(pair->value->text, groups, &cause)) {
+    if (pair->value->checked <= groups && !pattern_check(pair->value->text, groups, &cause)) {
         return REFUSE(reader, pair->value,
                       "it is a POSIX extended regular expression, like 'rate = ([0-9.]+)'", "%s: %s",
                       pair->name, cause.message);
     }
+    pair->value->checked = (unsigned char)(groups + 1);
     json_object_set_new(object, pair->name, json_string(pair->value->text));
     return true;
 }
@@ -140,7 +141,8 @@ static bool read_text(const Reader *reader, const Pair *pair, json_t *object) {
     return true;
 }
 
-static bool read_file(const Reader *reader, ScenarioFiles *files, const Pair *pair, json_t *definition) {
+static bool read_file(const Scope *scope, const Pair *pair, json_t *definition) {
+    const Reader *reader = scope->reader;
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     const Node *node = pair->value;
     if (!node_expect(reader, node, NODE_SCALAR, pair->name, "my_kernel.cu")) {
@@ -151,8 +153,11 @@ static bool read_file(const Reader *reader, ScenarioFiles *files, const Pair *pa
     const char *path = arena_printf(reader->arena, "%.*s%s", folder_length, scenario, node->text);
     ScenarioFile read;
     Error cause;
-    if (!files_read(reader->arena, files, path, MAX_FILE_BYTES, &read, &cause)) {
+    if (!files_read(reader->arena, scope->overrides->files, path, MAX_FILE_BYTES, &read, &cause)) {
         return REFUSE(reader, node, "the path starts from the scenario's folder", "%s", cause.message);
+    }
+    if (!scope_spend(scope, node, read.size_bytes / FILE_BYTES_PER_VALUE)) {
+        return false;
     }
     const char *text = read.bytes;
     size_t skipped =
@@ -196,7 +201,7 @@ bool field_read(const Scope *scope, const Field *field, const Pair *pair, Worklo
     case FIELD_TEXT:
         return read_text(reader, pair, workload->definition);
     case FIELD_FILE:
-        return read_file(reader, scope->overrides->files, pair, workload->definition);
+        return read_file(scope, pair, workload->definition);
     case FIELD_TABLE:
         return read_table(reader, pair, workload->definition);
     default:

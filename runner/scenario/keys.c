@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "runner/scenario/method.h"
 #include "runner/scenario/value.h"
+#include "runner/scenario/workload.h"
 
 #include <string.h>
 
@@ -63,14 +64,36 @@ static const char *hint_for(Arena *arena, const char *name, const char *const *k
     return node_suggest(arena, name, known, "`gpuexp list keys` shows all keys");
 }
 
+static bool is_ignored(const char *name) {
+    return strncmp(name, "x-", 2) == 0;
+}
+
 bool keys_check(const Reader *reader, const Node *map, bool is_top) {
     const char **known = known_keys(reader->arena, is_top);
     for (size_t i = 0; i < map->count; i++) {
         const Pair *pair = &map->pairs[i];
-        if (text_index(pair->name, known) < 0 && strncmp(pair->name, "x-", 2) != 0) {
+        if (text_index(pair->name, known) < 0 && !is_ignored(pair->name)) {
             return REFUSE(reader, pair->key, hint_for(reader->arena, pair->name, known), "unknown key '%s'",
                           pair->key->text);
         }
     }
     return true;
+}
+
+static size_t weigh(const Node *map, bool for_level) {
+    size_t values = map->count;
+    for (const Pair *pair = map->pairs; pair < map->pairs + map->count; pair++) {
+        if (!is_ignored(pair->name) && !text_equal(pair->name, "experiments") &&
+            (!for_level || text_equal(pair->name, "set") || workload_has_key(pair->name))) {
+            values += pair->value->weight;
+        }
+    }
+    return values;
+}
+
+size_t keys_weight(const Scope *scope, bool for_level) {
+    /* A workload's defaults and metrics take about as much memory as this many values. */
+    const size_t defaults = 25;
+    return defaults + scope->overrides->count + weigh(scope->top, for_level) +
+           (scope->own == scope->top ? 0 : weigh(scope->own, for_level));
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "runner/scenario/draft.h"
 #include "runner/scenario/field.h"
+#include "runner/scenario/keys.h"
 #include "runner/scenario/method.h"
 #include "runner/scenario/workload.h"
 
@@ -57,9 +58,9 @@ static bool read_plain_levels(Draft *draft) {
     }
     Axis axis = {.count = 1};
     const Node *node = NULL;
-    if (draft->varied &&
-        !(series_node(scope, draft->varied, &node) &&
-          series_read(scope->reader, &draft->specs, draft->varied->name, node, *scope->cells_left, &axis))) {
+    if (draft->varied && !(series_node(scope, draft->varied, &node) &&
+                           series_read(scope->reader, &draft->specs, draft->varied->name, node,
+                                       SCENARIO_MAX_CELLS - scope->spent->cells, &axis))) {
         return false;
     }
     experiment->level_count = axis.count;
@@ -126,7 +127,8 @@ static bool read_named_levels(Draft *draft) {
     const Reader *reader = draft->scope->reader;
     Experiment *experiment = draft->experiment;
     size_t count = 0;
-    if (!choose_named_levels(draft, &count)) {
+    if (!choose_named_levels(draft, &count) ||
+        !scope_spend(draft->scope, draft->varied->key, count * keys_weight(draft->scope, true))) {
         return false;
     }
     experiment->named_levels = true;
@@ -205,17 +207,25 @@ bool draft_compare_levels(Draft *draft) {
     if (!draft->named) {
         return true;
     }
-    /* How a figure is read is no difference in what is measured. */
-    json_t *seen = arena_json(arena, json_pack("{sn sn}", "metric", "metrics"));
+    json_t *seen = arena_json(arena, json_object());
     for (size_t i = 0; i < experiment->level_count; i++) {
         experiment->levels[i].differs = arena_json(arena, json_object());
     }
     for (size_t i = 0; i < experiment->level_count; i++) {
         const Node *map = draft->named[i]->value;
         for (size_t j = 0; j < map->count; j++) {
-            if (!json_object_get(seen, map->pairs[j].name)) {
-                json_object_set_new(seen, map->pairs[j].name, json_null());
-                note_difference(arena, experiment, map->pairs[j].name);
+            const char *name = map->pairs[j].name;
+            if (json_object_get(seen, name)) {
+                continue;
+            }
+            json_object_set_new(seen, name, json_null());
+            if (json_object_size(seen) > SCENARIO_MAX_KEYS) {
+                return REFUSE(draft->scope->reader, map->pairs[j].key, NULL,
+                              "the named levels together pass the limit of %d keys", SCENARIO_MAX_KEYS);
+            }
+            /* How a figure is read is no difference in what is measured. */
+            if (!text_equal(name, "metric") && !text_equal(name, "metrics")) {
+                note_difference(arena, experiment, name);
             }
         }
     }

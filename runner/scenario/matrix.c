@@ -1,5 +1,6 @@
 /* Reads the shape of an experiment's matrix: `for_each`, `baseline` and `exclude`. */
 #include "base/text.h"
+#include "runner/scenario/exclude.h"
 #include "runner/scenario/selector.h"
 
 static bool check_not_varied(const Draft *draft, const Pair *pair) {
@@ -16,9 +17,10 @@ static bool read_axes(Draft *draft) {
     const Scope *scope = draft->scope;
     Experiment *experiment = draft->experiment;
     size_t cells = experiment->level_count;
+    size_t room = SCENARIO_MAX_CELLS - scope->spent->cells;
     if (!scope_map(scope->reader, scope_pair(scope, "for_each"), "{direction: [h2d, d2h]}",
                    &draft->for_each) ||
-        !series_check_room(scope->reader, experiment->place, (double)cells, *scope->cells_left)) {
+        !series_check_room(scope->reader, experiment->place, (double)cells, room)) {
         return false;
     }
     for (size_t i = 0; draft->for_each && i < draft->for_each->count; i++) {
@@ -26,12 +28,12 @@ static bool read_axes(Draft *draft) {
         Axis *axis = ARENA_PUSH(scope->reader->arena, experiment->axes, experiment->axis_count);
         const Node *node = NULL;
         if (!check_not_varied(draft, pair) || !series_node(scope, pair, &node) ||
-            !series_read(scope->reader, &draft->specs, pair->name, node, *scope->cells_left / cells, axis)) {
+            !series_read(scope->reader, &draft->specs, pair->name, node, room / cells, axis)) {
             return false;
         }
         cells *= axis->count;
     }
-    *scope->cells_left -= cells;
+    scope->spent->cells += cells;
     return true;
 }
 
@@ -70,16 +72,18 @@ static bool read_excludes(Draft *draft) {
     if (!scope_list(reader, scope_pair(draft->scope, "exclude"), SCENARIO_MAX_EXCLUDES, &list)) {
         return false;
     }
+    experiment->excludes = arena_json(reader->arena, json_object());
     for (size_t i = 0; i < node_length(list); i++) {
         const Node *entry = node_item(list, i);
         if (entry->kind != NODE_MAP || entry->count == 0 || draft->choice_count == 0) {
             return REFUSE(reader, entry, "write it like exclude: [{operation: read, size: 4MiB}]",
                           "an entry of `exclude` gives values of keys under `vary` and `for_each`");
         }
-        if (!selector_read(draft, entry, (const char *[]){NULL},
-                           ARENA_PUSH(reader->arena, experiment->excludes, experiment->exclude_count))) {
+        Settings values;
+        if (!selector_read(draft, entry, (const char *[]){NULL}, &values)) {
             return false;
         }
+        exclude_add(experiment->excludes, &values);
     }
     return true;
 }

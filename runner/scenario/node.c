@@ -59,8 +59,7 @@ char *node_line(Arena *arena, const Node *node) {
     return arena_printf(arena, "%.*s", (int)strcspn(start, "\r\n"), start);
 }
 
-static const char *excerpt(Arena *arena, const Node *node) {
-    const char *line = node_line(arena, node);
+static const char *excerpt(Arena *arena, const Node *node, const char *line) {
     if (!line || !*line) {
         return "";
     }
@@ -78,10 +77,14 @@ void node_error(const Reader *reader, const Node *node, const char *hint, const 
     va_end(arguments);
 
     Arena *arena = reader->arena;
+    const char *line = node_line(arena, node);
+    if (line && strstr(line, "\u00a0")) {
+        hint = text_append(arena, hint, "; ", "this line holds a no-break space, which is no blank in YAML");
+    }
     const char *place =
         node->source->text ? arena_printf(arena, ":%zu:%zu", node->line + 1, node->column + 1) : "";
     error_set(reader->error, "%s%s: error: %s%s%s%s", text_printable(arena, node->source->name), place,
-              text_printable(arena, cause), excerpt(arena, node), hint ? "\n  " : "",
+              text_printable(arena, cause), excerpt(arena, node, line), hint ? "\n  " : "",
               hint ? text_printable(arena, hint) : "");
 }
 

@@ -22,11 +22,14 @@ typedef struct {
 /* Aliases share their anchor's node, and a map holds what its merge keys brought in. */
 struct Node {
     NodeKind kind;
-    bool used;        /* of a key: some experiment has a use for it */
-    const char *text; /* as written; "" for lists and maps */
-    Node **items;     /* of a list */
-    Pair *pairs;      /* of a map */
+    bool used;             /* of a key: some experiment has a use for it */
+    bool plain;            /* of a scalar: it stands in a document, without quotes */
+    unsigned char checked; /* of a regular expression: 0, or 1 plus the groups that it is known to have */
+    const char *text;      /* as written; "" for lists and maps */
+    Node **items;          /* of a list */
+    Pair *pairs;           /* of a map */
     size_t count;
+    size_t weight; /* what it counts against DOCUMENT_MAX_VALUES */
     const Source *source;
     size_t line; /* from 0, like the column */
     size_t column;

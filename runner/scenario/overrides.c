@@ -34,6 +34,9 @@ bool overrides_add(const Reader *reader, Overrides *overrides, const char *origi
     while (i < overrides->count && !text_equal(overrides->pairs[i].name, pair.name)) {
         i++;
     }
+    if (i == SCENARIO_MAX_KEYS) {
+        return REFUSE(reader, pair.key, NULL, "--set passes the limit of %d keys", SCENARIO_MAX_KEYS);
+    }
     *(i < overrides->count ? &overrides->pairs[i] : ARENA_PUSH(arena, overrides->pairs, overrides->count)) =
         pair;
     return pair.value != NULL;

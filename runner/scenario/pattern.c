@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char repeats[] = "*+?{";
+
 /* The last character of the bracket expression that starts at `c`. */
 static const char *bracket_end(const char *c) {
     c += 1 + (c[1] == '^');
@@ -24,54 +26,69 @@ static double copies(const char *c) {
     return most > least ? most : least + 1;
 }
 
+static bool is_anchor(const char *c) {
+    return strchr("^$", c[0]) || (c[0] == '\\' && c[1] && strchr("bB<>`'", c[1]));
+}
+
+/* What other dialects have. glibc takes it without a word, and matches something else or without end. */
+static bool check_dialect(const char *c, bool after_repeat, Error *error) {
+    if (c[0] == '\\' && tolower((unsigned char)c[1]) == 'd') {
+        return FAIL(error, "\\%c has no meaning here; write [0-9] for a digit", c[1]);
+    }
+    if (c[0] == '\\' && isdigit((unsigned char)c[1])) {
+        return FAIL(error, "back-references such as \\%c are not supported", c[1]);
+    }
+    return !after_repeat || !strchr(repeats, *c) ||
+           FAIL(error,
+                "a repeat cannot follow another, and none is lazy; for .*? write a class such as [^0-9]*");
+}
+
 /* regcomp writes repeats out, so ((a{999}){999}){999} would take all memory. Stops after a group's `)`. */
-static double expanded_size(const char **cursor) {
-    double size = 0;
+static bool measure(const char **cursor, bool in_group, double *size, Error *error) {
     double atom = 0;
+    bool after_repeat = false;
     for (const char *c = *cursor; *c; c = *cursor) {
         *cursor = c + 1;
-        if (*c == ')') {
+        if (*c == ')' && in_group) {
             break;
         }
-        if (*c == '{' || *c == '+') {
-            double times = *c == '+' ? 2 : copies(c);
-            size += atom * (times - 1);
-            atom *= times;
+        if (!check_dialect(c, after_repeat, error)) {
+            return false;
+        }
+        after_repeat = strchr(repeats, *c) != NULL;
+        if (after_repeat) {
+            *size += *c == '{' ? atom * (copies(c) - 1) : *c == '+' ? atom : 1;
             *cursor += *c == '{' ? strcspn(c, "}") - !strchr(c, '}') : 0;
             continue;
         }
+        atom = is_anchor(c) ? PATTERN_ANCHOR_BYTES : 1;
         if (*c == '[') {
             *cursor = bracket_end(c) + 1;
+            if (memmem(c, (size_t)(*cursor - c), "\\d", 2)) {
+                return check_dialect("\\d", false, error);
+            }
         } else if (*c == '\\' && c[1]) {
             *cursor = c + 2;
+        } else if (*c == '(' && !measure(cursor, true, &atom, error)) {
+            return false;
         }
-        atom = *c == '(' ? expanded_size(cursor) + 1 : *c == '*' || *c == '?' ? atom : 1;
-        size += *c == '(' ? atom : 1;
+        *size += atom;
     }
-    return size;
-}
-
-static bool is_small(const char *text) {
-    if (strlen(text) > PATTERN_MAX_BYTES) {
-        return false;
-    }
-    double size = 0;
-    while (*text) {
-        size += expanded_size(&text);
-    }
-    return size <= PATTERN_MAX_BYTES;
+    return true;
 }
 
 bool pattern_check(const char *text, size_t groups, Error *error) {
-    if (!is_small(text)) {
-        return FAIL(error, "with its repeats written out, the expression passes the limit of %d characters",
-                    PATTERN_MAX_BYTES);
+    bool too_long = strlen(text) > PATTERN_MAX_BYTES;
+    const char *cursor = text;
+    double size = 0;
+    if (!too_long && !measure(&cursor, false, &size, error)) {
+        return false;
     }
-    /* glibc reads \d as a plain d, which would match nothing and say nothing. */
-    for (const char *c = strchr(text, '\\'); c && c[1]; c = strchr(c + 2, '\\')) {
-        if (tolower((unsigned char)c[1]) == 'd') {
-            return FAIL(error, "\\%c has no meaning here; write [0-9] for a digit", c[1]);
-        }
+    if (too_long || !(size <= PATTERN_MAX_BYTES)) {
+        return FAIL(error,
+                    "with its repeats written out, the expression passes the limit of %d characters; an "
+                    "anchor counts as %d",
+                    PATTERN_MAX_BYTES, PATTERN_ANCHOR_BYTES);
     }
     regex_t compiled;
     int status = regcomp(&compiled, text, REG_EXTENDED);

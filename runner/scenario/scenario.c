@@ -22,7 +22,8 @@ bool draft_read(Draft *draft) {
     Experiment *experiment = draft->experiment;
     experiment->place = node_pair(scope->own, "name")->value;
     experiment->claims = arena_json(scope->reader->arena, json_object());
-    return scope_text(scope->reader, scope_pair(scope, "question"), &experiment->question) &&
+    return scope_spend(scope, experiment->place, keys_weight(scope, false)) &&
+           scope_text(scope->reader, scope_pair(scope, "question"), &experiment->question) &&
            method_read(scope, NULL, &experiment->method) && draft_read_levels(draft) &&
            draft_read_matrix(draft) && draft_read_parameters(draft) && draft_compare_levels(draft) &&
            draft_read_expect(draft) && draft_read_require(draft) && draft_read_published(draft);
@@ -79,9 +80,9 @@ static bool read_experiments(const Reader *reader, const Node *top, const Overri
                       SCENARIO_MAX_EXPERIMENTS);
     }
     Experiment *experiments = ARENA_NEW(reader->arena, Experiment, count);
-    size_t cells_left = SCENARIO_MAX_CELLS;
+    Spent spent = {0};
     for (size_t i = 0; i < count; i++) {
-        Scope scope = {reader, overrides, top, node_item(list, i), .cells_left = &cells_left};
+        Scope scope = {reader, overrides, top, node_item(list, i), .spent = &spent};
         if (!read_experiment(&scope, &experiments[i]) || !check_unique(reader, experiments, i)) {
             return false;
         }

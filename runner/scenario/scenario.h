@@ -8,7 +8,7 @@
 enum {
     SCENARIO_MAX_CELLS = 1000000, /* before `exclude` */
     SCENARIO_MAX_EXPERIMENTS = 1000,
-    SCENARIO_MAX_KEYS = 100, /* under one `set`, `for_each`, `metrics` or named level */
+    SCENARIO_MAX_KEYS = 100, /* under one `set`, `for_each`, `metrics` or `vary`, and of `--set` */
     SCENARIO_MAX_EXCLUDES = 1000,
     SCENARIO_MAX_CLAIMS = 100, /* entries of one `expect`, `figures` or `claim` */
     SCENARIO_MAX_ROUNDS = 10000,
@@ -38,9 +38,9 @@ typedef struct {
     json_t *definition;
     Metric *metrics; /* the user's, then the spec's */
     size_t metric_count;
-    Method method;           /* the experiment's, with the repetitions that a named level sets */
-    const Node *main_metric; /* the value of `metric`, or NULL */
-    Settings settings;       /* its defaults, under what it uses of `set` */
+    Method method;             /* the experiment's, with the repetitions that a named level sets */
+    const Metric *main_metric; /* the one that `metric` names, or NULL */
+    Settings settings;         /* its defaults, under what it uses of `set` */
 } Workload;
 
 typedef struct {
@@ -70,8 +70,7 @@ typedef struct {
     size_t level_count;
     Axis *axes;
     size_t axis_count;
-    Settings *excludes; /* a cell is left out if it has all the settings of one */
-    size_t exclude_count;
+    json_t *excludes; /* for exclude.h */
     BaselineKind baseline;
     const char *baseline_level;
     json_t *claims; /* ExperimentRecord.claims, but empty in place of NULL */

@@ -1,5 +1,16 @@
 #include "runner/scenario/scope.h"
 
+#include "runner/scenario/document.h"
+
+bool scope_spend(const Scope *scope, const Node *place, size_t values) {
+    scope->spent->values += values;
+    return scope->spent->values <= DOCUMENT_MAX_VALUES ||
+           REFUSE(
+               scope->reader, place, "split the scenario",
+               "written out for each experiment and named level, the scenario passes the limit of %d values",
+               DOCUMENT_MAX_VALUES);
+}
+
 const Pair *scope_pair(const Scope *scope, const char *name) {
     const Pair *own = node_pair(scope->own, name);
     return own ? own : node_pair(scope->top, name);

@@ -3,14 +3,24 @@
 
 #include "runner/scenario/scenario.h"
 
+/* What a scenario has taken so far of SCENARIO_MAX_CELLS and DOCUMENT_MAX_VALUES. */
+typedef struct {
+    size_t cells;
+    size_t values;
+} Spent;
+
 typedef struct {
     const Reader *reader;
     const Overrides *overrides;
     const Node *top;
-    const Node *own;    /* the experiment's mapping; `top` in a scenario without `experiments` */
-    bool selected;      /* by `--only`; other experiments are checked, but see no overrides */
-    size_t *cells_left; /* of the scenario's limit */
+    const Node *own; /* the experiment's mapping; `top` in a scenario without `experiments` */
+    bool selected;   /* by `--only`; other experiments are checked, but see no overrides */
+    Spent *spent;
 } Scope;
+
+/* Each experiment and each named level reads anew what it inherits, so a small file could ask for any
+ * amount of work. Counts `values` that are about to be read, and refuses at `place` past the limit. */
+bool scope_spend(const Scope *scope, const Node *place, size_t values);
 
 /* The experiment's own pair, else the top level's, or NULL. */
 const Pair *scope_pair(const Scope *scope, const char *name);

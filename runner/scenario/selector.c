@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "runner/scenario/value.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 /* The values of the variable or of a key of `for_each`. With `all` or `--set`, the scenario may name
@@ -10,6 +12,8 @@
 typedef struct Choices {
     const char *name;
     const char **texts; /* NULL-terminated */
+    size_t count;
+    const char **sorted; /* made by the first search */
     bool named;
     bool has_all;
     bool overridden;
@@ -21,6 +25,7 @@ static Choices choices_of(const Draft *draft, const Axis *axis) {
     size_t count = axis ? axis->count : experiment->level_count;
     Choices choices = {.name = axis ? axis->name : experiment->variable,
                        .texts = ARENA_NEW(draft->scope->reader->arena, const char *, count + 1),
+                       .count = count,
                        .named = !axis && experiment->named_levels};
     choices.overridden = scope_override(draft->scope, choices.name) != NULL;
     for (size_t i = 0; i < count; i++) {
@@ -43,7 +48,7 @@ void selector_prepare(Draft *draft) {
     }
 }
 
-static const Choices *choices_under(const Draft *draft, const char *key) {
+static Choices *choices_under(const Draft *draft, const char *key) {
     for (size_t i = 0; i < draft->choice_count; i++) {
         if (text_equal(draft->choices[i].name, key)) {
             return &draft->choices[i];
@@ -53,16 +58,26 @@ static const Choices *choices_under(const Draft *draft, const char *key) {
     return is_level && draft->experiment->variable ? draft->choices : NULL;
 }
 
-static const char *find_choice(const Choices *choices, const char *text) {
-    for (const char **choice = choices->texts; *choice; choice++) {
-        if (choices->named ? strcasecmp(*choice, text) == 0 : text_equal(*choice, text)) {
-            return *choice;
-        }
-    }
-    return NULL;
+static int compare_values(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static bool read_choice(const Draft *draft, const Choices *choices, const Node *node, Setting *setting) {
+static int compare_names(const void *a, const void *b) {
+    return strcasecmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static const char *find_choice(const Draft *draft, Choices *choices, const char *text) {
+    int (*compare)(const void *, const void *) = choices->named ? compare_names : compare_values;
+    if (!choices->sorted) {
+        choices->sorted = ARENA_NEW(draft->scope->reader->arena, const char *, choices->count);
+        memcpy(choices->sorted, choices->texts, choices->count * sizeof text);
+        qsort(choices->sorted, choices->count, sizeof text, compare);
+    }
+    const char **found = bsearch(&text, choices->sorted, choices->count, sizeof text, compare);
+    return found ? *found : NULL;
+}
+
+static bool read_choice(const Draft *draft, Choices *choices, const Node *node, Setting *setting) {
     const Reader *reader = draft->scope->reader;
     *setting = (Setting){.name = choices->name, .text = node->text};
     if (choices->named || node->kind > NODE_SCALAR
@@ -70,7 +85,7 @@ static bool read_choice(const Draft *draft, const Choices *choices, const Node *
             : !series_read_value(reader, &draft->specs, choices->name, node, setting)) {
         return false;
     }
-    const char *found = find_choice(choices, setting->text);
+    const char *found = find_choice(draft, choices, setting->text);
     setting->text = found ? found : setting->text;
     return found || choices->has_all || choices->overridden ||
            REFUSE(reader, node,
@@ -80,15 +95,14 @@ static bool read_choice(const Draft *draft, const Choices *choices, const Node *
 }
 
 const char *selector_find_level(const Draft *draft, const char *text) {
-    return find_choice(draft->choices, text);
+    return find_choice(draft, draft->choices, text);
 }
 
 bool selector_read_level(const Draft *draft, const Node *node, Setting *level) {
     return read_choice(draft, draft->choices, node, level);
 }
 
-static const char **known_keys(const Draft *draft, const char *const *own_keys) {
-    Arena *arena = draft->scope->reader->arena;
+static const char **known_keys(Arena *arena, const Draft *draft, const char *const *own_keys) {
     const char **keys = NULL;
     size_t count = 0;
     for (size_t i = 0; i < draft->choice_count; i++) {
@@ -106,10 +120,12 @@ static const char **known_keys(const Draft *draft, const char *const *own_keys) 
 bool selector_read(const Draft *draft, const Node *entry, const char *const *own_keys, Settings *values) {
     const Reader *reader = draft->scope->reader;
     *values = (Settings){0};
-    bool ok = node_expect_keys(reader, entry, known_keys(draft, own_keys));
+    Arena scratch = {0};
+    bool ok = node_expect_keys(reader, entry, known_keys(&scratch, draft, own_keys));
+    arena_clear(&scratch);
     for (size_t i = 0; ok && i < entry->count; i++) {
         const Pair *pair = &entry->pairs[i];
-        const Choices *choices = choices_under(draft, pair->name);
+        Choices *choices = choices_under(draft, pair->name);
         if (!choices || text_index(pair->name, own_keys) >= 0) {
             continue;
         }
@@ -123,10 +139,11 @@ bool selector_read(const Draft *draft, const Node *entry, const char *const *own
 
 bool selector_is_left_out(const Draft *draft, const Node *entry) {
     for (size_t i = 0; entry->kind == NODE_MAP && i < entry->count; i++) {
-        const Choices *choices = choices_under(draft, entry->pairs[i].name);
+        Choices *choices = choices_under(draft, entry->pairs[i].name);
         Setting value;
         if (choices && choices->overridden && !choices->has_all &&
-            read_choice(draft, choices, entry->pairs[i].value, &value) && !find_choice(choices, value.text)) {
+            read_choice(draft, choices, entry->pairs[i].value, &value) &&
+            !find_choice(draft, choices, value.text)) {
             return true;
         }
     }

@@ -6,7 +6,10 @@
 #include "runner/scenario/value.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+static const char *const range_keys[] = {"from", "to", "times", "step", NULL};
 
 bool series_read_value(const Reader *reader, const Specs *specs, const char *name, const Node *node,
                        Setting *setting) {
@@ -22,25 +25,34 @@ bool series_read_value(const Reader *reader, const Specs *specs, const char *nam
 }
 
 bool series_is_range(const Node *node) {
-    const Pair *from = node_pair(node, "from");
-    const Pair *end = from ? from : node_pair(node, "to");
-    return end && end->value->kind != NODE_MAP;
+    for (size_t i = 0; i < node->count; i++) {
+        if (text_index(node->pairs[i].name, range_keys) >= 0 && node->pairs[i].value->kind != NODE_MAP) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool series_node(const Scope *scope, const Pair *pair, const Node **node) {
     const Pair *override = scope_override(scope, pair->name);
     *node = override ? override->value : pair->value;
-    if (!override) {
-        return true;
-    }
-    override->key->used = true;
     bool commas_are_its_own = text_equal(pair->name, "affinity") || text_equal(pair->name, "devices") ||
                               settings_environment_name(pair->name);
-    if (strchr((*node)->text, ',') && !commas_are_its_own) {
+    bool lacks_brackets = strchr((*node)->text, ',') && !commas_are_its_own;
+    if (!override) {
+        return !lacks_brackets || !(*node)->plain ||
+               REFUSE(
+                   scope->reader, *node,
+                   "put several values in brackets, like [1, 2, 4]; for one, write a decimal point or quotes",
+                   "%s may be one value with a comma, or several",
+                   node_describe(scope->reader->arena, *node));
+    }
+    override->key->used = true;
+    if (lacks_brackets) {
         const char *list = arena_printf(scope->reader->arena, "[%s]", (*node)->text);
         *node = document_parse(scope->reader, (*node)->source->name, list, strlen(list), false);
     }
-    return *node != NULL;
+    return *node && scope_spend(scope, *node, (*node)->weight);
 }
 
 bool series_check_room(const Reader *reader, const Node *node, double count, size_t room) {
@@ -87,12 +99,11 @@ static bool read_stride(const Reader *reader, const Pair *pair, Range *range) {
 
 static bool read_range(const Reader *reader, const Specs *specs, const char *name, const Node *node,
                        Range *range) {
-    static const char *const keys[] = {"from", "to", "times", "step", NULL};
     const Pair *from = node_pair(node, "from");
     const Pair *to = node_pair(node, "to");
     const Pair *times = node_pair(node, "times");
     const Pair *stride = times ? times : node_pair(node, "step");
-    if (!node_expect_keys(reader, node, keys)) {
+    if (!node_expect_keys(reader, node, range_keys)) {
         return false;
     }
     if (!from || !to || !stride || node->count != 3) {
@@ -122,6 +133,11 @@ static bool read_range(const Reader *reader, const Specs *specs, const char *nam
         return REFUSE(reader, from->value, "start above 0, or use `step`", "`times` gets nowhere from %s",
                       first.text);
     }
+    if (!times && range->kind == VALUE_BYTES && strpbrk(from->value->text, "Bb") &&
+        !strpbrk(stride->value->text, "Bb")) {
+        return REFUSE(reader, stride->value, "add one, or multiply with `times`",
+                      "`from` has a unit, but `step` has none");
+    }
     return read_stride(reader, stride, range);
 }
 
@@ -138,7 +154,7 @@ static bool expand_range(const Reader *reader, const Specs *specs, const Node *n
         return false;
     }
     /* A size or a count between two valid ones is valid; anything else is read like a typed value. */
-    bool trusted = range.kind == VALUE_BYTES || !range.whole;
+    bool trusted = (range.kind == VALUE_BYTES || !range.whole) && !settings_environment_name(axis->name);
     for (size_t i = 0; i < specs->count; i++) {
         const Parameter *parameter = spec_parameter(specs->items[i], axis->name);
         trusted =
@@ -154,9 +170,8 @@ static bool expand_range(const Reader *reader, const Specs *specs, const Node *n
         Node typed = *node;
         typed.kind = NODE_SCALAR;
         typed.text = value->text;
-        bool as_is =
-            trusted && value->number == floor(value->number) && !settings_environment_name(axis->name);
-        if (!as_is && !series_read_value(reader, specs, axis->name, &typed, value)) {
+        value->number = range.whole ? value->number : strtod(value->text, NULL);
+        if (!trusted && !series_read_value(reader, specs, axis->name, &typed, value)) {
             return false;
         }
         axis->count += axis->count == 0 || !text_equal(value->text, value[-1].text);

@@ -13,7 +13,7 @@ typedef struct {
 bool series_read_value(const Reader *reader, const Specs *specs, const char *name, const Node *node,
                        Setting *setting);
 
-/* Whether the node is `{from, to, times}` or `{from, to, step}`, or tries to be. */
+/* Whether the mapping is `{from, to, times}` or `{from, to, step}`, or tries to be. */
 bool series_is_range(const Node *node);
 
 /* Sets `node` to the pair's values, or to what `--set` replaces them with. There, commas also make a list. */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "runner/scenario/exclude.h"
 #include "runner/scenario/value.h"
 #include "runner/scenario/workload.h"
 
@@ -9,33 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-static bool is_excluded(const Experiment *experiment, const Settings *values) {
-    bool excluded = false;
-    for (size_t i = 0; !excluded && i < experiment->exclude_count; i++) {
-        const Settings *exclude = &experiment->excludes[i];
-        excluded = true;
-        for (size_t j = 0; j < exclude->count; j++) {
-            excluded = excluded && settings_is(values, exclude->items[j].name, exclude->items[j].text);
-        }
-    }
-    return excluded;
-}
-
-static bool read_metric(const Reader *reader, const Workload *workload, const Pair *pair, Target *target) {
-    const char **names = ARENA_NEW(reader->arena, const char *, workload->metric_count + 1);
-    for (size_t i = 0; i < workload->metric_count; i++) {
-        names[i] = workload->metrics[i].name;
-    }
-    int choice = 0;
-    if (!node_expect(reader, pair->value, NODE_SCALAR, "metric", names[0]) ||
-        !value_read_choice(reader, "metric", names, pair->value, &choice)) {
-        return false;
-    }
-    target->metric = &workload->metrics[choice];
-    json_object_set_new(target->entry, "metric", json_string(names[choice]));
-    return true;
-}
 
 bool target_read(const Draft *draft, const Node *entry, const char *const *own_keys, const char *example,
                  Target *target) {
@@ -49,7 +23,7 @@ bool target_read(const Draft *draft, const Node *entry, const char *const *own_k
     if (!selector_read(draft, entry, own_keys, &values)) {
         return false;
     }
-    if (is_excluded(experiment, &values)) {
+    if (exclude_matches(experiment->excludes, &values, NULL)) {
         return REFUSE(reader, entry, "remove one of the two", "`exclude` leaves no cell that this names");
     }
     json_t *where = json_object();
@@ -70,9 +44,12 @@ bool target_read(const Draft *draft, const Node *entry, const char *const *own_k
     const Pair *metric = node_pair(entry, "metric");
     for (size_t i = 0; metric && !left_out && i < draft->workload_count; i++) {
         bool named = !draft->named || !target->level || text_equal(target->level, experiment->levels[i].name);
-        if (named && !read_metric(reader, &draft->workloads[i], metric, target)) {
+        if (named && !workload_read_metric(reader, &draft->workloads[i], metric->value, &target->metric)) {
             return false;
         }
+    }
+    if (metric && !left_out) {
+        json_object_set_new(target->entry, "metric", json_string(target->metric->name));
     }
     return true;
 }

@@ -74,7 +74,9 @@ static bool read_quantity(const Reader *reader, const Parameter *parameter, cons
         const char *words = parameter->choices ? arena_printf(arena, "it also takes %s",
                                                               text_join(arena, parameter->choices, ", "))
                                                : NULL;
-        return REFUSE(reader, node, words, "%s: %s", parameter->name, cause.message);
+        const char *hint =
+            strchr(node->text, ',') ? "several values need the parameter under `vary` or `for_each`" : words;
+        return REFUSE(reader, node, hint, "%s: %s", parameter->name, cause.message);
     }
     bool low = number < parameter->minimum;
     if (low || (parameter->maximum && number > parameter->maximum)) {
@@ -140,7 +142,8 @@ static bool read_place(const Reader *reader, const Parameter *parameter, const N
     const char *closest = text_closest(text, parameter->choices);
     return setting->text ||
            REFUSE(reader, node,
-                  closest ? arena_printf(arena, "did you mean '%s'?", closest) : parameter->help,
+                  closest ? arena_printf(arena, "did you mean '%s'? %s", closest, parameter->help)
+                          : parameter->help,
                   "unknown %s '%s'", parameter->name, text);
 }
 

@@ -30,10 +30,12 @@ bool workload_uses(const Workload *workload, Devices devices, const char *name) 
 }
 
 const Metric *workload_main_metric(const Workload *workload) {
+    if (workload->main_metric) {
+        return workload->main_metric;
+    }
     for (size_t i = 0; i < workload->metric_count; i++) {
         const Metric *metric = &workload->metrics[i];
-        if (workload->main_metric ? strcasecmp(metric->name, workload->main_metric->text) == 0
-                                  : !metric->applies || metric->applies(&workload->settings)) {
+        if (!metric->applies || metric->applies(&workload->settings)) {
             return metric;
         }
     }
@@ -124,20 +126,26 @@ static void put_used_fields(Arena *arena, Workload *workload) {
     }
 }
 
-static bool read_main_metric(const Scope *scope, const Node *level, Workload *workload) {
-    const Reader *reader = scope->reader;
-    const Pair *pair = take(scope, level, "metric");
-    if (!pair) {
-        return true;
+bool workload_read_metric(const Reader *reader, const Workload *workload, const Node *node,
+                          const Metric **metric) {
+    for (size_t i = 0; i < workload->metric_count; i++) {
+        if (strcasecmp(workload->metrics[i].name, node->text) == 0) {
+            *metric = &workload->metrics[i];
+            return true;
+        }
     }
     const char **names = ARENA_NEW(reader->arena, const char *, workload->metric_count + 1);
     for (size_t i = 0; i < workload->metric_count; i++) {
         names[i] = workload->metrics[i].name;
     }
-    workload->main_metric = pair->value;
-    int choice = 0;
-    return node_expect(reader, pair->value, NODE_SCALAR, "metric", names[0]) &&
-           value_read_choice(reader, "metric", names, pair->value, &choice);
+    return node_expect(reader, node, NODE_SCALAR, "metric", names[0]) &&
+           REFUSE(reader, node, node_suggest(reader->arena, node->text, names, NULL), "unknown metric '%s'",
+                  node->text);
+}
+
+static bool read_main_metric(const Scope *scope, const Node *level, Workload *workload) {
+    const Pair *pair = take(scope, level, "metric");
+    return !pair || workload_read_metric(scope->reader, workload, pair->value, &workload->main_metric);
 }
 
 static bool put_default(const Reader *reader, const Parameter *parameter, const char *fallback,

@@ -16,6 +16,10 @@ bool workload_uses(const Workload *workload, Devices devices, const char *name);
 /* The metric that `metric` names, else the first that applies to the workload's own settings. */
 const Metric *workload_main_metric(const Workload *workload);
 
+/* The workload's metric that `node` names. */
+bool workload_read_metric(const Reader *reader, const Workload *workload, const Node *node,
+                          const Metric **metric);
+
 /* The names of all workloads, NULL-terminated. */
 const char **workload_names(Arena *arena);
 

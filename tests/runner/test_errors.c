@@ -74,6 +74,10 @@ TEST(wrong_values_are_refused_with_the_likely_fix) {
         {COMMAND "metrics: {a: {match: 'x', unit: s}}", "4:22: error: match: put parentheses", ""},
         {COMMAND "metrics: {a: {match: '(\\d+)', unit: s}}", "4:22: error", "[0-9]"},
         {COMMAND "metrics: {a: {match: '(.*)', unit: Gb/s}}", "may mean bits or bytes", "GB/s"},
+        {COMMAND "check: '[\\d.]'", "4:8: error", "[0-9]"},
+        {COMMAND "check: 'a.*?b'", "4:8: error: check: a repeat cannot follow another", "[^0-9]*"},
+        {COMMAND "check: '(a)\\1'", "4:8: error: check: back-references", ""},
+        {TRANSFER "set: {device: gpu}", "3:15: error: unknown device 'gpu'", "a GPU's index"},
         {COMMAND "metrics: {a: {match: '(.*)'}}", "which direction is better", "better: higher"},
     };
     check_refusals(cases, COUNT_OF(cases));
@@ -89,6 +93,12 @@ TEST(a_matrix_that_is_no_controlled_experiment_is_refused) {
         {TRANSFER "vary: {size: []}", "3:14: error: 'size' has no values", ""},
         {TRANSFER "vary: {size: {from: 1, to: 9}}", "3:14: error: a range needs", "times: 4"},
         {TRANSFER "vary: {size: {from: 1, to: 9, times: 1}}", "3:38: error: 'times' must be above 1", ""},
+        {TRANSFER "vary: {size: {start: 1, stop: 9, times: 2}}", "3:15: error: unknown key 'start'",
+         "from, to"},
+        {TRANSFER "vary: {size: {from: 1KiB, to: 1MiB, step: 2}}", "3:43: error: `from` has a unit",
+         "`times`"},
+        {"name: s\nworkload: memory\nvary: {threads: [1, 2]}\nfor_each: {device: [cpu, 0]}",
+         "cannot run s: threads=2, device=0", "`threads` has no effect"},
         {TRANSFER "vary: {streams: [1, 2]}\nbaseline: 3", "4:11: error: '3' is not among", "1, 2"},
         {TRANSFER "vary: {streams: [1, 2]}\nexclude: {streams: 3}", "4:20: error: '3' is not among", "1, 2"},
         {TRANSFER "vary: {streams: 1}\nexclude: {streams: 1}", "`exclude` leaves no cell", ""},
@@ -112,6 +122,12 @@ TEST(typing_slips_are_named) {
         {TRANSFER "set: {size=1MiB}", "3:7: error", "a colon and a blank"},
         {"My test\n" TRANSFER, "2:5: error: not valid YAML", "needs a #"},
         {TRANSFER "question: caf\xe9?", "3:14: error: this is not UTF-8", "UTF-8"},
+        {COMMAND "vary:\n  n: 1, 2, 4", "5:6: error: '1, 2, 4' may be one value", "in brackets"},
+        {"name: s\nworkload: command\ncommand: [find, !, -empty]", "3:17: error: YAML reads '!' as a tag",
+         "in quotes"},
+        {TRANSFER "set: {size: 32\u00a0MiB}", "3:13: error", "no-break space"},
+        {"name:\u00a0s\nworkload: transfer", "1:5: error: a key's colon", "no-break space"},
+        {"```yaml\n" TRANSFER "```", "1:1: error: not valid YAML", "Markdown"},
         {TRANSFER "set: *a", "3:6: error: unknown alias", "anchor"},
         {TRANSFER "---\nname: t", "4:1: error: a second document", "`experiments`"},
         {"", "1:1: error: a scenario is a mapping, but this file holds nothing", "name: pinning"},
@@ -136,6 +152,39 @@ TEST(input_past_a_limit_is_refused) {
          "4:20: error: the matrix passes", ""},
         {TRANSFER "repetitions: 1e6", "passes the limit of 100000", ""},
         {COMMAND "check: '((a{999}){999}){999}'", "passes the limit of 1000 characters", ""},
+        {COMMAND "check: ')+++++++++++++++++++++++++'", "a repeat cannot follow another", ""},
+        {COMMAND "check: '){30000}'", "passes the limit of 1000 characters", ""},
+        {COMMAND "check: '(\\b|a?){40}'", "passes the limit of 1000 characters", "an anchor counts as 100"},
+    };
+    check_refusals(cases, COUNT_OF(cases));
+    arena_clear(&arena);
+}
+
+/* "<before>1<after>, <before>2<after>, ..." */
+static const char *numbered(Arena *arena, const char *before, const char *after, size_t count) {
+    const char **items = ARENA_NEW(arena, const char *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        items[i] = arena_printf(arena, "%s%zu%s", before, i + 1, after);
+    }
+    return text_join(arena, items, ", ");
+}
+
+TEST(a_small_file_cannot_multiply_its_way_past_the_limits) {
+    static const char written_out[] = "for each experiment and named level, the scenario passes the limit";
+    Arena arena = {0};
+    const char *experiments = numbered(&arena, "{name: e", "}", 1000);
+    const char *levels = numbered(&arena, "l", ": {}", 1000);
+    const char *words = numbered(&arena, "w", "", 1000);
+    const Case cases[] = {
+        {arena_printf(&arena, TRANSFER "vary: {k: {%s}}\nexperiments: [%s]", levels, experiments),
+         written_out, "split"},
+        {arena_printf(&arena, COMMAND "setup: [%s]\nexperiments: [%s]", words, experiments), written_out, ""},
+        {arena_printf(&arena, COMMAND "setup: [%s]\nvary: {k: {%s}}", words, levels), written_out, ""},
+        {arena_printf(&arena, "x-a: &a %064000d\nx-b: [%s]", 0, numbered(&arena, "{k", ": *a}", 1000)),
+         "with its aliases written out", ""},
+        {arena_printf(&arena, TRANSFER "vary: {k: {a: {%s}, b: {%s}}}", numbered(&arena, "env.A", ": 1", 60),
+                      numbered(&arena, "env.B", ": 1", 60)),
+         "together pass the limit of 100 keys", ""},
     };
     check_refusals(cases, COUNT_OF(cases));
     arena_clear(&arena);
@@ -149,6 +198,7 @@ int main(void) {
         cmocka_unit_test(a_matrix_that_is_no_controlled_experiment_is_refused),
         cmocka_unit_test(typing_slips_are_named),
         cmocka_unit_test(input_past_a_limit_is_refused),
+        cmocka_unit_test(a_small_file_cannot_multiply_its_way_past_the_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

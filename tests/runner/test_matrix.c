@@ -55,6 +55,14 @@ TEST(the_matrix_is_vary_times_for_each_less_the_excluded) {
     assert_string_equal(shape_of(*state, TRANSFER), "-");
 }
 
+TEST(entries_of_exclude_may_overlap_in_any_order) {
+    assert_string_equal(shape_of(*state, TRANSFER
+                                 "vary: {streams: [1, 2, 3]}\nfor_each: {copies: [1, 2]}\nbaseline: none\n"
+                                 "exclude: [{streams: 1, copies: 1}, {streams: 1}, {streams: 1, copies: 2}, "
+                                 "{copies: 2, level: 3}]"),
+                        "copies=1: 2 3 | copies=2: 2");
+}
+
 TEST(a_baseline_is_a_level_the_previous_one_or_none) {
     assert_string_equal(shape_of(*state, TRANSFER "vary: {size: [1KiB, 2KiB]}\nbaseline: 2048"),
                         "1KiB>2KiB 2KiB");
@@ -163,6 +171,7 @@ TEST(precision_runs_at_least_ten_rounds_unless_the_command_line_fixes_them) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(the_matrix_is_vary_times_for_each_less_the_excluded),
+        CASE(entries_of_exclude_may_overlap_in_any_order),
         CASE(a_baseline_is_a_level_the_previous_one_or_none),
         CASE(ranges_reach_their_end_without_rounding_errors),
         CASE(ranges_of_counts_stay_whole_and_of_own_variables_need_not),

@@ -3,6 +3,8 @@
 import csv
 import os
 import pty
+import re
+import subprocess
 
 from tests.harness import SOURCE, ProgramTest
 
@@ -49,6 +51,20 @@ class Usage(ProgramTest):
         self.assertIn("1 experiment, 1 cell", plan.stdout)
         self.assertEqual(os.listdir(self.folder), ["scenario.yaml"])
 
+    def test_reading_a_database_runs_none_of_its_programs(self):
+        self.gpuexp("run", self.write(QUICK.replace("true", "touch, ran")))
+        (self.folder / "ran").unlink()
+        for command in ["report", "report --scenario", "runs", "compare 1 1", "merge gpuexp.db --db all.db"]:
+            self.gpuexp(*command.split())
+            self.assertFalse((self.folder / "ran").exists(), command)
+
+    def test_the_scenarios_in_the_manual_plan(self):
+        manual = (SOURCE / "docs/scenarios.md").read_text(encoding="utf-8")
+        examples = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+        self.assertTrue(examples)
+        for example in examples:
+            self.gpuexp("plan", self.write(example))
+
     def test_every_shipped_scenario_plans_by_its_bare_name(self):
         listed = self.gpuexp("list").stdout
         names = [path.stem for path in (SOURCE / "scenarios").rglob("*.yaml")]
@@ -92,6 +108,22 @@ class Input(ProgramTest):
 
 
 class Output(ProgramTest):
+    def test_a_locale_with_decimal_commas_and_its_own_letter_case_changes_nothing(self):
+        locale = self.folder / "tr_TR.ISO-8859-9"
+        if subprocess.run(["localedef", "-i", "tr_TR", "-f", "ISO-8859-9", locale]).returncode:
+            self.skipTest("the sources of locales are not installed")
+        turkish = {"LOCPATH": str(self.folder), "LC_ALL": locale.name}
+        self.assertEqual(subprocess.check_output(["/usr/bin/printf", "%.1f", "1"], env=turkish), b"1,0")
+        text = (
+            QUICK.replace("true", "echo, '1234.5'") + "TIMEOUT: 1.5MIN\nmetrics: {t: {match: (.+), unit: s}}"
+        )
+        self.gpuexp("run", self.write(text), env=turkish)
+        self.assertEqual(self.rows(metric="t")[0]["value"], 1234.5)
+        reports = [["report", "--format", name] for name in ("text", "json", "csv", "html")]
+        for command in [["plan", "scenario.yaml"], ["compare", 1, 1], *reports]:
+            plain = self.gpuexp(*command, env={"LC_ALL": "C"})
+            self.assertEqual(self.gpuexp(*command, env=turkish).stdout, plain.stdout)
+
     def test_a_log_gets_plain_lines_and_quiet_none(self):
         log = self.gpuexp("run", self.write(QUICK)).stderr
         self.assertRegex(log, r"^\[0/2\] round 1 of 2, quick\n\[1/2, \d+ s left\] round 2 of 2, quick\n$")

@@ -54,9 +54,9 @@ static Suite make_suite(Arena *arena, const RunRecord *run) {
     for (size_t i = 0; i < checks.count; i++) {
         const Check *check = &checks.items[i];
         CaseResult result = check->result == CHECK_PASSED ? CASE_PASSED : CASE_SKIPPED;
-        *ARENA_PUSH(arena, suite.cases, suite.count) =
-            (Case){check->scenario, check->experiment, check->name,
-                   check_is_unmet(check) ? CASE_FAILED : result, check->message};
+        *ARENA_PUSH(arena, suite.cases, suite.count) = (Case){
+            check->scenario, check->experiment, check->name, check_is_unmet(check) ? CASE_FAILED : result,
+            text_append(arena, "found", ": ", check->message)};
     }
     return suite;
 }

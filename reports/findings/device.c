@@ -104,7 +104,8 @@ const Figure *check_slow_plans(const Evidence *evidence, Finding *finding) {
     for (size_t i = 0; i < evidence->count; i++) {
         const Figure *figure = &evidence->figures[i];
         double plan_s = at_least(figure_estimate(figure, "plan_time"));
-        if (figure_runs(figure, "fft") && figure_has(figure, "pass", "later") && plan_s > slow_plan_s &&
+        if (figure_runs(figure, "fft") && figure_has(figure, "pass", "later") &&
+            !figure_varies(figure, "jit_cache") && plan_s > slow_plan_s &&
             plan_s > 10 * at_most(figure_estimate(figure, "execute_time"))) {
             MEASURED(evidence, finding, "In %s, plans after the first still took %s, for a transform of %s.",
                      figure_name(arena, figure), figure_text(arena, figure, "plan_time"),

@@ -14,6 +14,12 @@ static bool lacks_overlap(const Figure *figure) {
     return (isnan(overlap.high) ? overlap.value + 0.15 : overlap.high) < LEAST_OVERLAP;
 }
 
+/* Beside cells that overlap, these are meant not to. */
+static bool is_control(const Figure *figure) {
+    return figure_number(figure, "streams", 2) < 2 || figure_varies(figure, "default_stream") ||
+           figure_varies(figure, "memory");
+}
+
 const Figure *check_no_overlap(const Evidence *evidence, Finding *finding) {
     Arena *arena = evidence->arena;
     bool can_overlap = false;
@@ -25,9 +31,8 @@ const Figure *check_no_overlap(const Evidence *evidence, Finding *finding) {
     const char *obstacles = NULL;
     for (size_t i = 0; i < evidence->count; i++) {
         const Figure *figure = &evidence->figures[i];
-        /* Beside cells that overlap, one with a single stream is only their control. */
         if (!figure_runs(figure, "overlap") || !lacks_overlap(figure) ||
-            (can_overlap && figure_number(figure, "streams", 2) < 2)) {
+            (can_overlap && is_control(figure))) {
             continue;
         }
         const char *obstacle = overlap_obstacle(evidence->run, figure);

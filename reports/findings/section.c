@@ -2,7 +2,8 @@
 
 void findings_add_to(Document *document, Findings findings) {
     document_add(document, BLOCK_SECTION, findings.count ? "Findings" : NULL);
-    for (const Finding *finding = findings.items; finding < findings.items + findings.count; finding++) {
+    for (size_t i = 0; i < findings.count; i++) {
+        const Finding *finding = &findings.items[i];
         bool is_alarm = finding->severity == SEVERITY_ALARM;
         DOCUMENT_PRINTF(document, is_alarm ? BLOCK_ALARM : BLOCK_CAPTION, "%s%s (%s)",
                         is_alarm ? "Alarm: " : "", finding->title, finding->experiment->name);

@@ -76,12 +76,29 @@ static const char *find_tick(Arena *arena, const Axis *axis, int index, double *
     return arena_printf(arena, "%g %s", value / unit.factor, unit.name);
 }
 
+static bool labels_collide(Arena *arena, const Axis *axis) {
+    double x = 0;
+    double taken = -HUGE_VAL;
+    const char *label = NULL;
+    for (int i = 0; (label = find_tick(arena, axis, i, &x)); i++) {
+        double half = svg_text_room(label) / 2;
+        if (x - half < taken) {
+            return true;
+        }
+        taken = x + half;
+    }
+    return false;
+}
+
 void axis_draw_horizontal(Svg *svg, const Axis *axis, double height) {
+    int every = labels_collide(svg->arena, axis) ? 2 : 1;
     double x = 0;
     const char *label = NULL;
     for (int i = 0; (label = find_tick(svg->arena, axis, i, &x)); i++) {
         svg_line(svg, "grid", x, svg->y, x, svg->y + height);
-        svg_text(svg, "soft middle", x, svg->y + height + AXIS_LABELS_PX / 2.0, 20, label);
+        if (i % every == 0) {
+            svg_text(svg, "soft middle", x, svg->y + height + AXIS_LABELS_PX / 2.0, 20, label);
+        }
     }
 }
 

@@ -68,12 +68,13 @@ static void draw_panel(Plotter *plotter, const Panel *panel) {
     }
     Axis axis = axis_linear(range, "s", LANES_LEFT, SVG_RIGHT);
     Svg svg = svg_begin(arena, plotter_title(plotter, "Timeline of the streams", panel->name),
-                        axis_heading(arena, &axis, "each stream in one repetition, time"));
+                        axis_heading(arena, &axis, "each stream in one pass, time"));
     svg_text_line(&svg, "soft", panel->name);
     for (size_t i = 0; i < count; i++) {
         svg_text_line(&svg, "", labels[i]);
         draw_cell(plotter, &svg, &axis, timelines[i]);
     }
+    svg_text_line(&svg, "soft", "An extra pass, slowed by its recording");
     for (size_t kind = 0; kind < COUNT_OF(kind_looks); kind++) {
         svg_legend(&svg, svg_colour(kind), kind_looks[kind].shape, kind_names[kind]);
     }

@@ -217,6 +217,10 @@ TEST(missing_overlap_without_a_cause_is_an_alarm) {
     overlap("'streams':1", 0.01);
     overlap("", 0.9);
     FINDS("");
+    overlap("'default_stream':true", 0.01);
+    FINDS("no_overlap");
+    experiment.variable = "default_stream";
+    FINDS("");
 }
 
 TEST(heat_is_an_alarm_and_the_power_cap_is_not) {

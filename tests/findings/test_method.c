@@ -47,6 +47,8 @@ TEST(later_plans_are_slow_at_a_tenth_of_a_second) {
     FINDS("");
     fft("'pass':'later'", 0.104, 0.00001);
     FINDS("slow_plans");
+    experiment.variable = "jit_cache";
+    FINDS("");
 }
 
 TEST(a_slow_start_counts_only_if_every_round_has_it) {

@@ -116,7 +116,12 @@ class ImportTest(ProgramTest):
         text = self.load(
             old_layout("Paged", 1465.0, 1129.5, 143179.3) + old_layout("Pinned", 2509.3, 1777.1, 143179.3)
         )
-        for words in ["PCIe 1 x16", "Pageable memory is the bound", "directions are unequal", "--memory=pinned"]:
+        for words in [
+            "PCIe 1 x16",
+            "Pageable memory is the bound",
+            "directions are unequal",
+            "--memory=pinned",
+        ]:
             self.assertIn(words, text)
 
     def test_a_gt_710_is_far_below_pcie_2(self):

@@ -29,6 +29,15 @@ TEST(stored_text_is_no_markup_in_markdown) {
     assert_contains(text, "\n````\na: 1\n```\n````\n");
 }
 
+TEST(long_labels_of_an_axis_are_thinned_so_that_they_fit_a_phone) {
+    Axis axis = axis_linear((Range){0, 98000}, "frames/s", 30, 85);
+    Svg svg = svg_begin(&arena, "title", "heading");
+    axis_draw_horizontal(&svg, &axis, 10);
+    const char *picture = svg_end(&svg);
+    assert_contains(picture, ">40000<");
+    assert_null(strstr(picture, ">60000<"));
+}
+
 TEST(a_page_has_answers_then_plots_then_conditions) {
     add_cell("pageable", 10, 0);
     add_cell("pinned", 50, 0);
@@ -83,6 +92,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         REPORT_TEST(markdown_has_tables_and_leaves_harmless_text_bare),
         REPORT_TEST(stored_text_is_no_markup_in_markdown),
+        REPORT_TEST(long_labels_of_an_axis_are_thinned_so_that_they_fit_a_phone),
         REPORT_TEST(a_page_has_answers_then_plots_then_conditions),
         REPORT_TEST(thinned_samples_keep_the_outlier),
         REPORT_TEST(no_figure_puts_a_plot_off_the_page),

@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "kernels/command/program.h"
 #include "kernels/spec/template.h"
+#include "kernels/worker/lifetime.h"
 #include "kernels/worker/workload.h"
 
 #include <sha2.h>
@@ -43,6 +44,7 @@ static bool run_untimed(Measurement *measurement, const char *field, Program *pr
 
 static bool set_up(void *state, Measurement *measurement, Error *error) {
     Command *command = state;
+    lifetime_adopt_orphans();
     command->metrics = json_object_get(measurement->job->definition, "metrics");
     command->check = json_text_at(measurement->job->definition, "check");
     for (size_t i = 0; i < json_array_size(command->metrics); i++) {
@@ -120,7 +122,9 @@ static bool run(void *state, Measurement *measurement, Error *error) {
 static bool tear_down(void *state, Measurement *measurement, Error *error) {
     Command *command = state;
     scanner_destroy(&command->scanner);
-    return run_untimed(measurement, "cleanup", &command->cleanup, error);
+    bool ok = run_untimed(measurement, "cleanup", &command->cleanup, error);
+    lifetime_kill_descendants(); /* they would disturb the next cell */
+    return ok;
 }
 
 const Operations command_on_cpu = {sizeof(Command), set_up, run, NULL, tear_down};

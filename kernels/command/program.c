@@ -150,6 +150,15 @@ static double seconds_of(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
+/* Adopted orphans are reaped on the way. Returns whether the program has ended. */
+static bool reap(const Child *child, int *status, struct rusage *used) {
+    pid_t ended = 0;
+    do {
+        ended = wait4(-1, status, WNOHANG, used);
+    } while (ended > 0 && ended != child->pid);
+    return ended == child->pid;
+}
+
 /* The write ends stay open here too, so a pipe never reports its end, and only the exit wakes us. */
 static bool await_exit(Child *child, double start_s, int *status, Usage *usage, Error *error) {
     for (bool ended = false; !ended;) {
@@ -159,8 +168,7 @@ static bool await_exit(Child *child, double start_s, int *status, Usage *usage, 
         struct signalfd_siginfo notice;
         struct rusage used;
         ended = child->watched[SIGNALS].revents &&
-                read(child->watched[SIGNALS].fd, &notice, sizeof notice) > 0 &&
-                wait4(child->pid, status, WNOHANG, &used) == child->pid;
+                read(child->watched[SIGNALS].fd, &notice, sizeof notice) > 0 && reap(child, status, &used);
         if (ended) {
             *usage =
                 (Usage){clock_monotonic_s() - start_s, seconds_of(used.ru_utime) + seconds_of(used.ru_stime),

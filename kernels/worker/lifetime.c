@@ -2,12 +2,61 @@
 
 #include "kernels/spec/message.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+/* 0 unless all of `name` is digits. strtol is not safe in a signal handler. */
+static pid_t process_named(const char *name) {
+    pid_t pid = 0;
+    for (; *name >= '0' && *name <= '9'; name++) {
+        pid = 10 * pid + (*name - '0');
+    }
+    return *name ? 0 : pid;
+}
+
+/* Returns how many it reached. Not every kernel lists a process's children, but only a child can be waited
+ * for, and its number is not given away before that. */
+static int kill_children(void) {
+    int folder = open("/proc", O_DIRECTORY | O_CLOEXEC);
+    int count = 0;
+    struct dirent64 entries[16];
+    for (ssize_t bytes = 0; (bytes = getdents64(folder, entries, sizeof entries)) > 0;) {
+        for (ssize_t offset = 0; offset < bytes;) {
+            const struct dirent64 *entry = (const void *)((const char *)entries + offset);
+            pid_t pid = process_named(entry->d_name);
+            pid_t ended = pid > 0 ? waitpid(pid, NULL, WNOHANG) : -1;
+            count += ended > 0 || (ended == 0 && kill(pid, SIGKILL) == 0);
+            offset += entry->d_reclen;
+        }
+    }
+    close(folder);
+    return count;
+}
+
+void lifetime_adopt_orphans(void) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+/* Each pass makes orphans of the next generation. */
+void lifetime_kill_descendants(void) {
+    enum { MAX_PASSES = 2000, PAUSE_MS = 1 };
+    int adopts = 0;
+    prctl(PR_GET_CHILD_SUBREAPER, &adopts);
+    for (int pass = 0; adopts && pass < MAX_PASSES; pass++) {
+        pid_t ended = waitpid(-1, NULL, WNOHANG);
+        if (ended < 0 || (kill_children() == 0 && ended == 0)) {
+            return;
+        }
+        poll(NULL, 0, PAUSE_MS);
+    }
+}
 
 /* A worker that was started by hand or under a debugger shares a group that is not its to end. */
 static bool leads_group(void) {
@@ -16,6 +65,7 @@ static bool leads_group(void) {
 
 static void die_with_group(int signal_number) {
     (void)signal_number;
+    lifetime_kill_descendants();
     if (leads_group()) {
         kill(0, SIGKILL);
     }

@@ -8,5 +8,13 @@
  * Returns false if the runner is gone already. */
 bool lifetime_begin(void);
 
+/* From now on, a descendant that loses its parent becomes this process's child, even if it left the group.
+ * The caller reaps those that end. The runner's death, or its SIGPIPE, kills the rest. */
+void lifetime_adopt_orphans(void);
+
+/* Kills and reaps every descendant of a process that adopts orphans, but for those that it may not signal
+ * or that outlast SIGKILL by seconds. Safe in a signal handler. */
+void lifetime_kill_descendants(void);
+
 /* Asks whatever else is left in the worker's process group to end. */
 void lifetime_end(void);

@@ -20,6 +20,8 @@
 
 enum { TAIL_BYTES = 600, READ_BYTES = 1 << 16, EXIT_WAIT_S = 10 };
 
+static const double hurried_wait_s = 0.4;
+
 struct Worker {
     pid_t pid; /* 0 once it was ended */
     int socket;
@@ -116,18 +118,24 @@ static bool wait_for_exit(Worker *worker, double patience_s, siginfo_t *end) {
         if (waitid(P_PID, (id_t)worker->pid, end, WEXITED | WNOHANG | WNOWAIT) != 0 || end->si_pid != 0) {
             return true;
         }
-        if (clock_monotonic_s() - started_s >= (signals_caught() ? fmin(patience_s, 0.3) : patience_s)) {
+        if (clock_monotonic_s() - started_s >=
+            (signals_caught() ? fmin(patience_s, hurried_wait_s) : patience_s)) {
             return false;
         }
         nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
     }
 }
 
-/* Returns whether the worker ended by itself in time, and then how. One that is stuck in the driver
- * may outlast even SIGKILL, and is left behind. */
+/* Returns whether the worker ended by itself in time, and then how. SIGPIPE lets it kill the descendants
+ * that left its group. One that is stuck in the driver may outlast even SIGKILL, and is left behind. */
 static bool end_group(Worker *worker, double patience_s, siginfo_t *end) {
     siginfo_t killed;
     bool by_itself = wait_for_exit(worker, patience_s, end);
+    if (!by_itself) {
+        kill(worker->pid, SIGPIPE);
+        kill(worker->pid, SIGCONT); /* a program that reads the terminal stops its whole group */
+        wait_for_exit(worker, EXIT_WAIT_S, &killed);
+    }
     kill(-worker->pid, SIGKILL);
     wait_for_exit(worker, EXIT_WAIT_S, &killed);
     waitpid(worker->pid, NULL, WNOHANG);

@@ -18,7 +18,7 @@ bool store_claim_run(Store *store, int64_t id, Error *error) {
     if (store->claims >= 0 && fcntl(store->claims, F_OFD_SETLK, &lock) == 0) {
         return true;
     }
-    if (errno == EAGAIN) {
+    if (errno == EAGAIN || (store->claims >= 0 && errno == EACCES)) {
         return FAIL(error, "%s: another process is still running run %" PRId64 "; wait for it, or stop it",
                     store->path, id);
     }

@@ -50,6 +50,9 @@ void database_check(Store *store, int code) {
         }
     }
     int system_error = sqlite3_system_errno(store->connection);
+    if (primary == SQLITE_IOERR && !system_error) { /* a failed commit leaves the cause with the file alone */
+        sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_LAST_ERRNO, &system_error);
+    }
     /* Our statements fit our schema, so a plain error means that the file's is another. */
     if (primary == SQLITE_CORRUPT || primary == SQLITE_NOTADB || primary == SQLITE_ERROR) {
         database_damaged(store, sqlite3_errmsg(store->connection));

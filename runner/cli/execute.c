@@ -6,12 +6,16 @@
 #include "runner/cli/shard.h"
 #include "runner/process/signals.h"
 #include "runner/process/turn.h"
+#include "runner/run/builds.h"
 #include "runner/run/campaign.h"
 #include "runner/run/rounds.h"
 
+#include <inttypes.h>
+#include <signal.h>
+
 const Option option_quiet = {"--quiet", NULL, "Show no progress"};
 const Option option_resume = {"--resume", NULL,
-                              "Continue the latest run of these scenarios, if there is one"};
+                              "Continue the latest unfinished run of these scenarios, if there is one"};
 const Option option_allow_move = {
     "--allow-move", NULL,
     "With --resume on another machine or build, start the unfinished comparisons afresh"};
@@ -66,7 +70,9 @@ static bool measure(const Campaign *campaign, RunRecord *run, Progress *progress
     run->status = signals_caught() ? RUN_INTERRUPTED : RUN_DONE;
     run->finished_s = clock_unix_s();
     store_queue_run_status(campaign->store, run);
-    return ok && store_commit(campaign->store, error);
+    return (ok && store_commit(campaign->store, error)) ||
+           FAIL(error, "%s. Run %" PRId64 " keeps its earlier rounds, and --resume takes it up",
+                error->message, run->id);
 }
 
 static int carry_out(const Arguments *arguments, Campaign *campaign) {
@@ -107,6 +113,8 @@ int request_execute_runs(const Arguments *arguments, const Request *request, Run
         error_set(&error, "--allow-move goes with --resume");
         return command_fail(EXIT_USAGE, &error);
     }
+    json_put_text(request->machine.facts, "build_sha256", build_hash(arguments->arena));
+    signal(SIGXFSZ, SIG_IGN); /* so that `ulimit -f` gives an error, as a full disk does */
     campaign.store = store_open(arguments_database(arguments), STORE_CREATE, &error);
     int code = campaign.store ? carry_out(arguments, &campaign) : command_fail(EXIT_USAGE, &error);
     store_close(campaign.store);

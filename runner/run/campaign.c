@@ -48,27 +48,64 @@ static bool is_same_part(const Campaign *campaign, const RunSummary *run) {
            shard_at(batch, "shards") == shard_at(run->batch, "shards");
 }
 
-/* Reads the latest run that began these scenarios, and those that it moved to. */
-static bool read_runs(Campaign *campaign, Error *error) {
-    Arena *arena = campaign->arena;
-    RunSummary *all = NULL;
-    size_t count = 0;
-    bool ok = store_list_runs(campaign->store, arena, &all, &count, error);
+typedef struct {
+    RunSummary *items;
+    size_t count;
+} Runs;
+
+/* The run that this one moved to, or NULL. */
+static const RunSummary *successor_of(Runs all, const RunSummary *run) {
+    for (size_t i = all.count; i-- > 0;) {
+        if (text_equal(json_text_at(all.items[i].batch, "continues"), run->uuid)) {
+            return &all.items[i];
+        }
+    }
+    return NULL;
+}
+
+static bool is_done(Runs all, const RunSummary *run) {
+    while (run && run->status == RUN_DONE) {
+        run = successor_of(all, run);
+    }
+    return !run;
+}
+
+/* Of the runs that began these scenarios, the latest that is unfinished and had the same request, or else the
+ * latest of all. */
+static bool choose_run(const Campaign *campaign, Runs all, const RunRecord *wanted, const RunSummary **chosen,
+                       Error *error) {
     const char *names = NULL;
     for (size_t i = 0; i < campaign->plan_count; i++) {
-        names = text_append(arena, names, ", ", campaign->plans[i].scenario->name);
+        names = text_append(campaign->arena, names, ", ", campaign->plans[i].scenario->name);
     }
-    const RunSummary *next = NULL;
-    for (size_t i = 0; ok && i < count; i++) {
-        bool begins = !json_object_get(all[i].batch, "continues") && text_equal(all[i].scenarios, names);
-        next = begins && is_same_part(campaign, &all[i]) ? &all[i] : next;
-    }
-    while (ok && next) {
-        const RunSummary *run = next;
-        next = NULL;
-        for (size_t i = 0; i < count; i++) {
-            next = text_equal(json_text_at(all[i].batch, "continues"), run->uuid) ? &all[i] : next;
+    bool ok = true;
+    bool found = false;
+    for (size_t i = all.count; ok && !found && i-- > 0;) {
+        const RunSummary *run = &all.items[i];
+        if (json_object_get(run->batch, "continues") || !text_equal(run->scenarios, names) ||
+            !is_same_part(campaign, run)) {
+            continue;
         }
+        if (!is_done(all, run)) {
+            Arena scratch = {0};
+            RunRecord stored;
+            ok = store_read_run(campaign->store, run->id, &scratch, &stored, error);
+            found = ok && !change_of_request(&scratch, &stored, wanted);
+            arena_clear(&scratch);
+        }
+        *chosen = found || !*chosen ? run : *chosen;
+    }
+    return ok;
+}
+
+/* Reads the run to resume, and those that it moved to. */
+static bool read_runs(Campaign *campaign, const RunRecord *wanted, Error *error) {
+    Arena *arena = campaign->arena;
+    Runs all = {0};
+    const RunSummary *run = NULL;
+    bool ok = store_list_runs(campaign->store, arena, &all.items, &all.count, error) &&
+              choose_run(campaign, all, wanted, &run, error);
+    for (; ok && run; run = successor_of(all, run)) {
         ok = (run->status == RUN_DONE || store_claim_run(campaign->store, run->id, error)) &&
              store_read_run(campaign->store, run->id, arena,
                             ARENA_PUSH(arena, campaign->runs, campaign->run_count), error);
@@ -231,14 +268,14 @@ static bool refuse(const RunRecord *run, const char *change, const char *advice,
 
 bool campaign_resume(Campaign *campaign, Error *error) {
     Arena *arena = campaign->arena;
-    if (!read_runs(campaign, error)) {
+    RunRecord wanted = describe_run(campaign);
+    if (!read_runs(campaign, &wanted, error)) {
         return false;
     }
     if (campaign->run_count == 0) {
         return campaign_start(campaign, error);
     }
     RunRecord *last = &campaign->runs[campaign->run_count - 1];
-    RunRecord wanted = describe_run(campaign);
     for (const RunRecord *run = campaign->runs; run <= last; run++) {
         const char *change = change_of_request(arena, run, &wanted);
         if (change) {
@@ -256,6 +293,7 @@ bool campaign_resume(Campaign *campaign, Error *error) {
     wanted = describe_run(campaign);
     const char *change = change_of_machine(arena, last, &wanted);
     change = change ? change : change_of_cells(arena, last, &wanted);
+    change = change ? change : change_of_programs(arena, last);
     if (change && !campaign->allow_move) {
         return refuse(last, change, "with --allow-move, its unfinished comparisons start afresh here", error);
     }

@@ -25,6 +25,7 @@ typedef struct {
 
 bool campaign_start(Campaign *campaign, Error *error);
 
-/* Takes up the latest run of these scenarios and this shard, or starts one if there is none. Gives the
- * scenarios their stored seeds. After a refusal the store is as it was. */
+/* Takes up the latest run of these scenarios and this shard, an unfinished one before any that is done, or
+ * starts one if there is none. Gives the scenarios their stored seeds. After a refusal the store is as it
+ * was. */
 bool campaign_resume(Campaign *campaign, Error *error);

@@ -2,6 +2,9 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "runner/run/builds.h"
+#include "runner/run/rounds.h"
+#include "runner/run/task.h"
 
 typedef struct {
     const char *key;
@@ -9,10 +12,15 @@ typedef struct {
 } Fact;
 
 static const Fact host_facts[] = {
-    {"host", "the host"},     {"gpuexp", "gpuexp's version"},
-    {"build", "the build"},   {"cuda_runtime", "the build's CUDA"},
-    {"driver", "the driver"}, {"os", "the operating system"},
-    {"cpu", "the CPU"},       {"cpus", "the set of CPUs"},
+    {"host", "the host"},
+    {"gpuexp", "gpuexp's version"},
+    {"build", "the build"},
+    {"cuda_runtime", "the build's CUDA"},
+    {"driver", "the driver"},
+    {"os", "the operating system"},
+    {"cpu", "the CPU"},
+    {"cpus", "the set of CPUs"},
+    {"build_sha256", "the hash of gpuexp's programs"},
 };
 
 static const Fact gpu_facts[] = {
@@ -83,6 +91,45 @@ const char *change_of_request(Arena *arena, const RunRecord *stored, const RunRe
         }
     }
     return change;
+}
+
+/* `hashes` maps a path to its hash, or to null if it had several. */
+static void note_programs(json_t *hashes, const CellRecord *cell, size_t rounds) {
+    for (size_t round = 1; cell_is_alive(cell) && round <= rounds; round++) {
+        Arena scratch = {0};
+        ProgramBuild build = build_of_program(&scratch, cell, round);
+        if (build.path && build.sha256) {
+            bool steady = !json_object_get(hashes, build.path) ||
+                          text_equal(json_text_at(hashes, build.path), build.sha256);
+            json_object_set_new(hashes, build.path, steady ? json_string(build.sha256) : json_null());
+        }
+        arena_clear(&scratch);
+    }
+}
+
+const char *change_of_programs(Arena *arena, const RunRecord *stored) {
+    json_t *hashes = arena_json(arena, json_object());
+    for (size_t s = 0; s < stored->scenario_count; s++) {
+        for (size_t e = 0; e < stored->scenarios[s].experiment_count; e++) {
+            const ExperimentRecord *experiment = &stored->scenarios[s].experiments[e];
+            for (size_t c = 0; c < experiment->comparison_count; c++) {
+                const ComparisonRecord *comparison = &experiment->comparisons[c];
+                size_t rounds = rounds_are_over(experiment, comparison) ? 0 : experiment->round_count;
+                for (size_t i = 0; i < comparison->cell_count; i++) {
+                    note_programs(hashes, &comparison->cells[i], rounds);
+                }
+            }
+        }
+    }
+    for (void *at = json_object_iter(hashes); at; at = json_object_iter_next(hashes, at)) {
+        const char *path = json_object_iter_key(at);
+        const char *before = json_text_at(hashes, path);
+        const char *now = before ? build_hash_file(arena, path) : NULL;
+        if (now && !text_equal(before, now)) {
+            return arena_printf(arena, "the program %s has changed", path);
+        }
+    }
+    return NULL;
 }
 
 static bool has_same_shape(const ScenarioRecord *a, const ScenarioRecord *b) {

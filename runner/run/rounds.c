@@ -2,14 +2,17 @@
 
 #include "base/clock.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "reports/precision.h"
 #include "runner/process/signals.h"
+#include "runner/run/builds.h"
 #include "runner/run/measure.h"
 
 #include <libgen.h>
 #include <math.h>
 
-/* Commits fall between cells, never into a timed region. This bounds what they cost and what a kill loses. */
+/* Commits fall between cells, never into a timed region. One follows each comparison's round, since the next
+ * cell may take any time. Within a long round, this keeps the queue and the transactions short. */
 static const double commit_interval_s = 0.5;
 
 typedef struct {
@@ -21,18 +24,15 @@ typedef struct {
     Store *store;
     Progress *progress;
     double committed_s;
+    const char *build_stamp;
     size_t round;
     size_t last_round; /* as far as is known */
 } Rounds;
 
-static bool is_living(const CellRecord *cell) {
-    return cell->status == CELL_PENDING || cell->status == CELL_OK;
-}
-
 static size_t count_living(const ComparisonRecord *comparison) {
     size_t count = 0;
     for (size_t i = 0; i < comparison->cell_count; i++) {
-        count += is_living(&comparison->cells[i]);
+        count += cell_is_alive(&comparison->cells[i]);
     }
     return count;
 }
@@ -42,7 +42,7 @@ size_t rounds_whole(const ExperimentRecord *experiment, const ComparisonRecord *
     size_t whole = experiment->round_count;
     for (const CellRecord *cell = comparison->cells; cell < comparison->cells + comparison->cell_count;
          cell++) {
-        while (is_living(cell) && whole > 0 && !cell->conditions[whole - 1] &&
+        while (cell_is_alive(cell) && whole > 0 && !cell->conditions[whole - 1] &&
                isnan(cell->metrics[0].rounds[whole - 1])) {
             whole--;
         }
@@ -72,12 +72,6 @@ static bool needs_round(const json_t *method, const ComparisonRecord *comparison
 bool rounds_are_over(const ExperimentRecord *experiment, const ComparisonRecord *comparison) {
     return count_living(comparison) == 0 ||
            !needs_round(experiment->method, comparison, rounds_whole(experiment, comparison) + 1);
-}
-
-static bool commit(Rounds *rounds, Error *error) {
-    bool ok = store_commit(rounds->store, error);
-    rounds->committed_s = clock_monotonic_s();
-    return ok;
 }
 
 /* The stopping rule reads the main metric's value in each round from the record. */
@@ -122,20 +116,41 @@ static void give_up(Rounds *rounds, Arena *scratch, const Task *task, const char
     }
 }
 
-static void run_task(Rounds *rounds, const Task *task, size_t position) {
+/* A scenario that builds its own program may well get other bytes each time, as nvcc gives them. */
+static void check_program(Rounds *rounds, Arena *scratch, Task *task, Outcome *outcome) {
+    const char *hash = json_text_at(outcome->conditions, "program_sha256");
+    task->program_sha256 = task->program_sha256 ? task->program_sha256 : arena_text(&rounds->arena, hash);
+    if (!hash || text_equal(hash, task->program_sha256)) {
+        return;
+    }
+    const char *change = "the program has changed since the first round";
+    const json_t *definition = task->record->definition;
+    if (json_object_get(definition, "setup") || json_object_get(definition, "prepare")) {
+        outcome->disturbed = text_append(scratch, outcome->disturbed, "; ", change);
+    } else {
+        *outcome = (Outcome){.status = OUTCOME_FAILED, .reason = change};
+    }
+}
+
+static bool run_task(Rounds *rounds, Task *task, size_t position, Error *error) {
     Arena scratch = {0};
     const Trial *trial = task->trial;
     const char *name =
         plan_cell_name(&scratch, trial->experiment, task->cell->level, &trial->comparison->context);
     progress_begin(rounds->progress, rounds->round, rounds->last_round, name);
     Outcome outcome = bench_measure(&rounds->bench, &scratch, task);
-    if (outcome.status == OUTCOME_OK) {
+    check_program(rounds, &scratch, task, &outcome);
+    bool ok = text_equal(build_stamp(&scratch), rounds->build_stamp);
+    if (!ok) {
+        error_set(error, "gpuexp was rebuilt or replaced during the run");
+    } else if (outcome.status == OUTCOME_OK) {
         keep_samples(rounds, &scratch, task, position, &outcome);
     } else if (!signals_caught()) {
         give_up(rounds, &scratch, task, name, &outcome);
     }
     progress_advance(rounds->progress);
     arena_clear(&scratch);
+    return ok;
 }
 
 static bool is_stored(const Rounds *rounds, const Trial *trial) {
@@ -153,8 +168,9 @@ static size_t draw_up_round(Rounds *rounds) {
     rounds->last_round = rounds->round;
     for (const Task *task = agenda->tasks; task < agenda->tasks + agenda->task_count; task++) {
         size_t planned = task->trial->experiment->method.rounds;
-        if (task_is_alive(task) && !task->trial->finished && !is_stored(rounds, task->trial)) {
+        if (cell_is_alive(task->record) && !task->trial->finished && !is_stored(rounds, task->trial)) {
             rounds->slots[count++] = task->slot;
+            task->trial->cells_left++;
             rounds->progress->total += rounds->round > planned;
             rounds->last_round = planned > rounds->last_round ? planned : rounds->last_round;
         }
@@ -166,9 +182,12 @@ static size_t draw_up_round(Rounds *rounds) {
 static bool run_round(Rounds *rounds, size_t count, Error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < count && !signals_caught(); i++) {
-        run_task(rounds, &rounds->agenda.tasks[rounds->slots[i].cell], i + 1);
-        if (i + 1 == count || clock_monotonic_s() - rounds->committed_s >= commit_interval_s) {
-            ok = commit(rounds, error);
+        Task *task = &rounds->agenda.tasks[rounds->slots[i].cell];
+        ok = run_task(rounds, task, i + 1, error);
+        bool ends_round = --task->trial->cells_left == 0;
+        if (ok && (ends_round || clock_monotonic_s() - rounds->committed_s >= commit_interval_s)) {
+            ok = store_commit(rounds->store, error);
+            rounds->committed_s = clock_monotonic_s();
         }
     }
     bench_clear(&rounds->bench);
@@ -186,10 +205,11 @@ static size_t recall_rounds(Rounds *rounds, const ScenarioRecord *record) {
             *stored++ = rounds_whole(experiment, &experiment->comparisons[c]);
         }
     }
-    for (const Task *task = rounds->agenda.tasks; task < rounds->agenda.tasks + rounds->agenda.task_count;
-         task++) {
+    for (Task *task = rounds->agenda.tasks; task < rounds->agenda.tasks + rounds->agenda.task_count; task++) {
+        size_t whole = rounds->stored[task->trial - rounds->agenda.trials];
+        task->program_sha256 = whole ? build_of_program(&rounds->arena, task->record, 1).sha256 : NULL;
         double *values = NULL;
-        for (size_t count = 0; count < rounds->stored[task->trial - rounds->agenda.trials];) {
+        for (size_t count = 0; count < whole;) {
             double value = task->record->metrics[0].rounds[count];
             *ARENA_PUSH(&rounds->arena, values, count) = value;
         }
@@ -200,6 +220,7 @@ static size_t recall_rounds(Rounds *rounds, const ScenarioRecord *record) {
 
 bool rounds_run(const Plan *plan, ScenarioRecord *record, Store *store, Progress *progress, Error *error) {
     Rounds rounds = {.store = store, .progress = progress, .committed_s = clock_monotonic_s()};
+    rounds.build_stamp = build_stamp(&rounds.arena);
     rounds.agenda = agenda_create(&rounds.arena, plan, record);
     rounds.slots = ARENA_NEW(&rounds.arena, Slot, rounds.agenda.task_count);
     rounds.bench = (Bench){plan->machine, dirname(arena_text(&rounds.arena, plan->scenario->source->name)),

@@ -16,5 +16,6 @@ bool rounds_are_over(const ExperimentRecord *experiment, const ComparisonRecord 
 
 /* `record` came from `plan` and is in the store; its cells get their status. If it was read back, each
  * comparison goes on after the rounds that it has, which must be whole.
- * Returns early, and true, when a signal was caught. Returns false only if the store fails. */
+ * Returns early, and true, when a signal was caught. Returns false if the store fails or
+ * gpuexp's own files change. */
 bool rounds_run(const Plan *plan, ScenarioRecord *record, Store *store, Progress *progress, Error *error);

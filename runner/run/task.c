@@ -47,11 +47,10 @@ static void assign_process(Agenda *agenda, json_t *first_by_key, Task *task) {
 
 static void add_tasks(Agenda *agenda, json_t *first_by_key, Trial *trial) {
     for (size_t i = 0; i < trial->comparison->cell_count; i++) {
-        Task task = {trial,
-                     &trial->comparison->cells[i],
-                     &trial->record->cells[i],
-                     {agenda->task_count, agenda->trial_count, .seed = trial->experiment->method.seed}};
-        if (task_is_alive(&task)) {
+        Task task = {
+            trial, &trial->comparison->cells[i], &trial->record->cells[i],
+            .slot = {agenda->task_count, agenda->trial_count, .seed = trial->experiment->method.seed}};
+        if (cell_is_alive(task.record)) {
             agenda->tasks[agenda->task_count] = task;
             assign_process(agenda, first_by_key, &agenda->tasks[agenda->task_count++]);
         }
@@ -67,7 +66,7 @@ Agenda agenda_create(Arena *arena, const Plan *plan, ScenarioRecord *record) {
         for (size_t j = 0; j < matrix->comparison_count; j++) {
             Trial *trial = &agenda.trials[agenda.trial_count];
             *trial = (Trial){matrix->experiment, &matrix->comparisons[j],
-                             &record->experiments[i].comparisons[j], record->experiments[i].method, false};
+                             &record->experiments[i].comparisons[j], .method = record->experiments[i].method};
             add_tasks(&agenda, first_by_key, trial);
             agenda.trial_count++;
         }
@@ -76,8 +75,8 @@ Agenda agenda_create(Arena *arena, const Plan *plan, ScenarioRecord *record) {
     return agenda;
 }
 
-bool task_is_alive(const Task *task) {
-    return task->record->status == CELL_PENDING || task->record->status == CELL_OK;
+bool cell_is_alive(const CellRecord *cell) {
+    return cell->status == CELL_PENDING || cell->status == CELL_OK;
 }
 
 const char *task_worker(const Task *task) {

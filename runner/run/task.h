@@ -11,6 +11,7 @@ typedef struct {
     ComparisonRecord *record;
     const json_t *method; /* as it is stored */
     bool finished;
+    size_t cells_left; /* in the current round */
 } Trial;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     const Cell *cell;
     CellRecord *record;
     Slot slot;
+    const char *program_sha256; /* in its first round, if it starts a program */
 } Task;
 
 typedef struct {
@@ -31,7 +33,7 @@ typedef struct {
 Agenda agenda_create(Arena *arena, const Plan *plan, ScenarioRecord *record);
 
 /* Whether it has neither failed nor been skipped. */
-bool task_is_alive(const Task *task);
+bool cell_is_alive(const CellRecord *cell);
 
 /* Launch.program for the task. */
 const char *task_worker(const Task *task);

@@ -1,6 +1,5 @@
 import signal
 import sqlite3
-import time
 from contextlib import closing
 
 from tests.batch.base import HEAD, BatchTest
@@ -49,6 +48,20 @@ class Resume(BatchTest):
         self.gpuexp("run", self.scenario("other", a=1), "--resume")
         self.assertEqual(self.sql("SELECT count(*) FROM runs"), [(2,)])
 
+    def test_an_unfinished_run_is_found_behind_later_ones(self):
+        file = self.scenario(a=3)
+        self.stop_at(3, "TERM", file)
+        self.gpuexp("run", file)
+        self.stop_at(3, "TERM", file, "--rounds", 5)
+        self.assertIn("resuming run 1", self.gpuexp("run", file, "--resume").stderr)
+        self.assertEqual(self.sql("SELECT status FROM runs"), [("done",), ("done",), ("interrupted",)])
+
+    def test_an_unfinished_run_of_another_request_does_not_hide_one_that_is_done(self):
+        file = self.scenario(a=3)
+        self.stop_at(3, "TERM", file, "--rounds", 5)
+        self.gpuexp("run", file)
+        self.assertIn("run 2 is done already", self.gpuexp("run", file, "--resume").stderr)
+
     def test_a_change_is_named_and_leaves_the_file_as_it_was(self):
         run = ["run", self.scenario(a=3), "--shard", "1/1", "--resume"]
         self.stop_at(4, "TERM", *run[1:])
@@ -65,8 +78,7 @@ class Resume(BatchTest):
         process = self.start("run", self.scenario(a=1))
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
-        while not (self.folder / "started").exists() and process.poll() is None:
-            time.sleep(0.01)
+        self.wait_until((self.folder / "started").exists)
         return process
 
     def test_a_run_that_is_under_way_is_refused(self):

@@ -71,9 +71,11 @@ static bool create_footage(Footage *footage, Measurement *measurement, Error *er
     size_t result_bytes = (settings->frames + settings->batch) * settings->geometry.frame_pixels;
     size_t filter_bytes = settings->applied_filters * settings->geometry.spectrum_points * sizeof(float2);
     size_t device_bytes = filter_bytes + (settings->lanes + 1) * lane_bytes(settings);
+    size_t drawn_bytes = settings->geometry.image_pixels * sizeof(float); /* of transform_filters */
     footage->cufft = cufft_open(measurement, error);
     return footage->cufft &&
-           buffers_check_room(measurement, kind, source_bytes + result_bytes, device_bytes, error) &&
+           buffers_check_room(measurement, kind, source_bytes + result_bytes + drawn_bytes, device_bytes,
+                              error) &&
            buffer_create(&footage->source, measurement, kind, source_bytes, video->frames, error) &&
            buffer_create(&footage->destination, measurement, result_kind, result_bytes, video->taps, error) &&
            buffer_create(&footage->filters, measurement, MEMORY_DEVICE, filter_bytes, video->taps, error) &&

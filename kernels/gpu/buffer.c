@@ -1,5 +1,6 @@
 #include "kernels/gpu/buffer.h"
 
+#include "base/json.h"
 #include "base/text.h"
 
 /* In the order of MemoryKind. */
@@ -14,8 +15,8 @@ bool memory_kind_may_block(MemoryKind kind) {
     return kind == MEMORY_PAGEABLE || kind == MEMORY_MANAGED;
 }
 
-/* A kernel cannot reach pageable memory, and would pull managed memory over. Page-locked memory is left
- * to the GPU, so that none of it lies in the CPU's cache, and as the CPU reads write-combined memory slowly.
+/* A kernel cannot reach pageable memory, and would pull managed memory over. Page-locked memory is left to
+ * the GPU, so that none of it lies in the CPU's cache, and as the CPU is slow to read write-combined pages.
  */
 static bool is_tended_by_cpu(MemoryKind kind) {
     return kind == MEMORY_PAGEABLE || kind == MEMORY_MANAGED;
@@ -47,8 +48,11 @@ bool buffers_check_room(Measurement *measurement, MemoryKind host_kind, size_t h
         return false;
     }
     bool on_device = host_kind == MEMORY_DEVICE || host_kind == MEMORY_MANAGED;
+    /* An integrated GPU's buffers are host memory too, so the two kinds must fit together. */
+    bool shares_memory = text_equal(json_text_at(measurement->job->gpu, "link_kind"), "integrated");
     return gpu_make_room(measurement->gpu, device_bytes + (on_device ? host_bytes : 0), error) &&
-           (host_kind == MEMORY_DEVICE || check_host_room(measurement, host_bytes, error));
+           (host_kind == MEMORY_DEVICE ||
+            check_host_room(measurement, host_bytes + (shares_memory ? device_bytes : 0), error));
 }
 
 bool buffer_create(Buffer *buffer, Measurement *measurement, MemoryKind kind, size_t bytes, Pattern pattern,

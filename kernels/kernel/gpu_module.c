@@ -63,7 +63,14 @@ static bool check_arguments(const Module *module, const Launch *launch, Error *e
     size_t count = 0;
     size_t offset = 0;
     size_t bytes = 0;
-    for (; module->driver->get_parameter(module->function, count, &offset, &bytes) == CUDA_SUCCESS; count++) {
+    for (;; count++) {
+        CUresult status = module->driver->get_parameter(module->function, count, &offset, &bytes);
+        if (status == CUDA_ERROR_INVALID_VALUE) { /* past the last one */
+            break;
+        }
+        if (!check(module->driver, status, "cuFuncGetParamInfo", error)) {
+            return false;
+        }
         const Argument *argument = count < launch->argument_count ? &launch->arguments[count] : NULL;
         if (argument && bytes != (argument->role ? sizeof(void *) : argument->type->bytes)) {
             return FAIL(error,

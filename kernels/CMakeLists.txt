@@ -31,7 +31,7 @@ if(GPUEXP_HAS_CUDA)
   add_library(gpuexp_worker_gpu OBJECT ${gpu_sources})
   target_include_directories(gpuexp_worker_gpu SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(gpuexp_worker_gpu PUBLIC gpuexp_worker_host ${CMAKE_DL_LIBS})
-  set_source_files_properties(gpu/cufft.c kernel/gpu_compile.c
+  set_source_files_properties(gpu/toolkit.c kernel/gpu_compile.c
                               PROPERTIES COMPILE_DEFINITIONS TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
   add_library(gpuexp_worker_device OBJECT ${device_sources})
   set(worker_parts gpuexp_worker_host gpuexp_worker_gpu gpuexp_worker_device)

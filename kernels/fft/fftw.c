@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "kernels/fft/pass.h"
 #include "kernels/worker/pages.h"
+#include "kernels/worker/team.h"
 
 #include <fftw3.h>
 #include <string.h>
@@ -51,22 +52,16 @@ static bool transform(Fft *fft, Error *error) {
 }
 
 static bool start_threads(Measurement *measurement, Error *error) {
-    HostCpus list;
-    if (!host_list_cpus(measurement->host, measurement->arena, &list, error)) {
+    size_t threads = (size_t)settings_integer(&measurement->job->settings, "threads");
+    if (!team_choose_size(measurement, &threads, error)) {
         return false;
-    }
-    size_t asked = (size_t)settings_integer(&measurement->job->settings, "threads");
-    if (asked > list.cpu_count) {
-        return SKIP(measurement, error, "%zu threads need as many CPUs, and the affinity has %zu", asked,
-                    list.cpu_count);
     }
     if (!fftw_init_threads() || !fftwf_init_threads()) {
         return FAIL(error, "FFTW cannot use threads");
     }
-    int threads = (int)(asked > 0 ? asked : list.core_count);
-    fftw_plan_with_nthreads(threads);
-    fftwf_plan_with_nthreads(threads);
-    json_object_set_new(measurement->conditions, "threads", json_integer(threads));
+    fftw_plan_with_nthreads((int)threads);
+    fftwf_plan_with_nthreads((int)threads);
+    json_object_set_new(measurement->conditions, "threads", json_integer((json_int_t)threads));
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "kernels/gpu/toolkit.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -9,8 +10,8 @@
 /* kernels/CMakeLists.txt names them too, for the worker with static cuFFT. */
 #define CUFFT_FUNCTIONS(X)                                                                                   \
     X(Create)                                                                                                \
-    X(MakePlanMany) X(SetStream) X(Destroy) X(GetVersion) X(ExecC2C) X(ExecR2C) X(ExecC2R) X(ExecZ2Z)        \
-        X(ExecD2Z) X(ExecZ2D)
+    X(MakePlanMany)                                                                                          \
+    X(SetStream) X(Destroy) X(GetVersion) X(ExecC2C) X(ExecR2C) X(ExecC2R) X(ExecZ2Z) X(ExecD2Z) X(ExecZ2D)
 
 #define AS_INDEX(name) INDEX_##name,
 enum { CUFFT_FUNCTIONS(AS_INDEX) FUNCTION_COUNT };
@@ -67,19 +68,13 @@ static bool check(int status, size_t function, Error *error) {
 #define CALL(cufft, index, shape, error, ...)                                                                \
     check((cufft)->functions[index].shape(__VA_ARGS__), index, error)
 
-/* cuFFT's major version is one below that of its CUDA. */
-static void *open_default(Arena *arena) {
-    const char *name = arena_printf(arena, "libcufft.so.%d", CUDART_VERSION / 1000 - 1);
-    void *handle = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
-    return handle ? handle
-                  : dlopen(arena_printf(arena, "%s/%s", TOOLKIT_LIBRARIES, name), RTLD_LAZY | RTLD_LOCAL);
-}
-
-/* A worker with static cuFFT exports its functions, so they are found as those of a library are. */
 static void *open_library(Arena *arena, const char *library) {
-    return text_equal(library, "default")
-               ? open_default(arena)
-               : dlopen(text_equal(library, "static") ? NULL : library, RTLD_LAZY | RTLD_LOCAL);
+    if (text_equal(library, "default")) {
+        /* cuFFT's major version is one below that of its CUDA. */
+        return toolkit_open(arena, arena_printf(arena, "libcufft.so.%d", CUDART_VERSION / 1000 - 1));
+    }
+    /* A worker with static cuFFT exports its functions, so they are found as those of a library are. */
+    return dlopen(text_equal(library, "static") ? NULL : library, RTLD_LAZY | RTLD_LOCAL);
 }
 
 const Cufft *cufft_load(Measurement *measurement, const char *library, Error *error) {

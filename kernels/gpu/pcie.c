@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "base/link_rate.h"
 
 #include <limits.h>
 #include <stdbool.h>
@@ -12,20 +13,11 @@
 
 enum { MAX_WIDTH = 32 };
 
-/* From generation 1. The payload is that of one lane, each way, after the line code. */
-static const struct {
-    double gigatransfers;
-    double payload_share;
-} generations[] = {{2.5, 8. / 10},   {5, 8. / 10},     {8, 128. / 130},
-                   {16, 128. / 130}, {32, 128. / 130}, {64, 242. / 256}};
+/* The speeds that sysfs gives, from generation 1. */
+static const double gigatransfers[] = {2.5, 5, 8, 16, 32, 64};
 
-/* 0 if unknown. */
 static double bytes_per_second(PcieLink link) {
-    if (link.generation < 1 || link.generation > (int)COUNT_OF(generations) || link.width < 1) {
-        return 0;
-    }
-    size_t i = (size_t)link.generation - 1;
-    return generations[i].gigatransfers * 1e9 / 8 * generations[i].payload_share * link.width;
+    return link_rate(link.generation, link.width);
 }
 
 static double read_number(Arena *arena, const char *folder, const char *which, const char *what) {
@@ -38,8 +30,8 @@ static PcieLink read_link(Arena *arena, const char *folder, const char *which) {
     double speed = read_number(arena, folder, which, "speed");
     double width = read_number(arena, folder, which, "width");
     PcieLink link = {.width = width >= 1 && width <= MAX_WIDTH ? (int)width : 0};
-    for (size_t i = 0; i < COUNT_OF(generations); i++) {
-        if (speed == generations[i].gigatransfers) {
+    for (size_t i = 0; i < COUNT_OF(gigatransfers); i++) {
+        if (speed == gigatransfers[i]) {
             link.generation = (int)i + 1;
         }
     }

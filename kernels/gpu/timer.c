@@ -3,8 +3,6 @@
 #include "base/clock.h"
 #include "base/json.h"
 
-#include <math.h>
-
 enum {
     /* A full queue blocks the caller, who then could not open the gate. Queues hold about 1000 entries. */
     MAX_GATED_ENTRIES = 512,
@@ -27,49 +25,24 @@ bool timer_open(Timer *timer, Measurement *measurement, TimedWork work, Error *e
         .work = work,
         .measurement = measurement,
         .timing = TIMING_WALL,
-        .streams = ARENA_NEW(measurement->arena, cudaStream_t, work.stream_count),
-        .ends = ARENA_NEW(measurement->arena, cudaEvent_t, work.stream_count),
     };
     if (settings_is(&measurement->job->settings, "timer", "device")) {
         const char *obstacle = measurement->job->profile ? "off: profiling" : gate_obstacle(&work);
         timer->timing = obstacle ? TIMING_EVENTS : TIMING_GATED;
         json_put_text(measurement->conditions, "gate", obstacle ? obstacle : "on");
     }
-    for (size_t i = 0; i < work.stream_count; i++) {
-        if (!CUDA(cudaStreamCreateWithFlags(&timer->streams[i], cudaStreamNonBlocking), error) ||
-            !CUDA(cudaEventCreate(&timer->ends[i]), error)) {
-            return false;
-        }
-    }
-    return CUDA(cudaEventCreate(&timer->start), error);
+    bool ok = branch_open(&timer->branch, measurement->arena, work.stream_count, error);
+    timer->streams = timer->branch.streams;
+    return ok;
 }
 
 void timer_close(Timer *timer) {
-    for (size_t i = 0; i < timer->work.stream_count; i++) {
-        if (timer->ends[i]) {
-            cudaEventDestroy(timer->ends[i]);
-        }
-        if (timer->streams[i]) {
-            cudaStreamDestroy(timer->streams[i]);
-        }
-    }
-    if (timer->start) {
-        cudaEventDestroy(timer->start);
-    }
+    branch_close(&timer->branch);
     *timer = (Timer){0};
 }
 
 static bool enqueue(const Timer *timer, Error *error) {
     return timer->work.enqueue(timer->work.state, timer->streams, error);
-}
-
-static bool record_ends(const Timer *timer, Error *error) {
-    for (size_t i = 0; i < timer->work.stream_count; i++) {
-        if (!CUDA(cudaEventRecord(timer->ends[i], timer->streams[i]), error)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 static bool wait_for_streams(const Timer *timer, Error *error) {
@@ -82,27 +55,18 @@ static bool wait_for_streams(const Timer *timer, Error *error) {
 }
 
 static bool read_events(Timer *timer, Error *error) {
-    timer->elapsed_s = 0;
-    for (size_t i = 0; i < timer->work.stream_count; i++) {
-        float milliseconds = 0;
-        if (!CUDA(cudaEventElapsedTime(&milliseconds, timer->start, timer->ends[i]), error)) {
-            return false;
-        }
-        timer->ends_s[i] = (double)milliseconds / 1000;
-        timer->elapsed_s = fmax(timer->elapsed_s, timer->ends_s[i]);
-    }
-    return true;
+    return branch_read(&timer->branch, &timer->elapsed_s, timer->ends_s, error);
 }
 
 /* The start has passed before the first call is made, so it covers every stream, and also what
  * the driver does on the host, such as staging a pageable copy. */
 static bool mark_start(const Timer *timer, Error *error) {
-    return CUDA(cudaEventRecord(timer->start, timer->streams[0]), error) &&
-           CUDA(cudaEventSynchronize(timer->start), error);
+    return CUDA(cudaEventRecord(timer->branch.start, timer->streams[0]), error) &&
+           CUDA(cudaEventSynchronize(timer->branch.start), error);
 }
 
 static bool time_by_events(Timer *timer, Error *error) {
-    return mark_start(timer, error) && enqueue(timer, error) && record_ends(timer, error) &&
+    return mark_start(timer, error) && enqueue(timer, error) && branch_end(&timer->branch, error) &&
            wait_for_streams(timer, error) && read_events(timer, error);
 }
 
@@ -113,7 +77,7 @@ static bool time_by_wall(Timer *timer, Error *error) {
         return false;
     }
     double start_s = clock_monotonic_s();
-    if (!enqueue(timer, error) || (several && !record_ends(timer, error)) ||
+    if (!enqueue(timer, error) || (several && !branch_end(&timer->branch, error)) ||
         !wait_for_streams(timer, error)) {
         return false;
     }
@@ -129,17 +93,9 @@ static bool time_by_wall(Timer *timer, Error *error) {
 }
 
 static bool enqueue_behind_gate(const Timer *timer, Error *error) {
-    if (!CUDA(launch_gate(timer->measurement->gpu->gate_on_device, GATE_LIMIT_NS, timer->streams[0]),
-              error) ||
-        !CUDA(cudaEventRecord(timer->start, timer->streams[0]), error)) {
-        return false;
-    }
-    for (size_t i = 1; i < timer->work.stream_count; i++) {
-        if (!CUDA(cudaStreamWaitEvent(timer->streams[i], timer->start, 0), error)) {
-            return false;
-        }
-    }
-    return enqueue(timer, error) && record_ends(timer, error);
+    return CUDA(launch_gate(timer->measurement->gpu->gate_on_device, GATE_LIMIT_NS, timer->streams[0]),
+                error) &&
+           branch_begin(&timer->branch, error) && enqueue(timer, error) && branch_end(&timer->branch, error);
 }
 
 static bool time_behind_gate(Timer *timer, Error *error) {

@@ -5,6 +5,7 @@
  * is queued, so that gaps between launches do not count. The condition "gate" tells whether it was. */
 #pragma once
 
+#include "kernels/gpu/branch.h"
 #include "kernels/gpu/context.h"
 #include "kernels/worker/workload.h"
 
@@ -20,16 +21,15 @@ typedef struct {
 
 /* Starts as {0}. */
 typedef struct {
-    double elapsed_s; /* of the last timer_run */
-    double *ends_s;   /* for each stream, from the common start */
+    double elapsed_s;            /* of the last timer_run */
+    double *ends_s;              /* for each stream, from the common start */
+    const cudaStream_t *streams; /* those that `enqueue` gets */
 
     TimedWork work;
     Measurement *measurement;
     enum { TIMING_WALL, TIMING_EVENTS, TIMING_GATED } timing;
     bool kernels_loaded;
-    cudaStream_t *streams;
-    cudaEvent_t start;
-    cudaEvent_t *ends;
+    Branch branch;
 } Timer;
 
 /* Creates the streams, which do not wait for the default stream. */

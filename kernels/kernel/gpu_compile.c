@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "base/text.h"
+#include "kernels/gpu/toolkit.h"
 #include "kernels/kernel/compile.h"
 #include "kernels/spec/common.h"
 
@@ -46,10 +47,7 @@ static bool load(Nvrtc *nvrtc, Measurement *measurement, Error *error) {
         {"nvrtcGetLoweredName", &nvrtc->mangled_name},
     };
     const char *name = arena_printf(measurement->arena, "libnvrtc.so.%d", CUDART_VERSION / 1000);
-    void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
-    library = library ? library
-                      : dlopen(arena_printf(measurement->arena, "%s/%s", TOOLKIT_LIBRARIES, name),
-                               RTLD_LAZY | RTLD_LOCAL);
+    void *library = toolkit_open(measurement->arena, name);
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         void *function = library ? dlsym(library, functions[i].name) : NULL;
         if (!function) {

@@ -1,5 +1,4 @@
 #include "kernels/gpu/timer.h"
-#include "kernels/transfer/branch.h"
 #include "kernels/transfer/lanes.h"
 #include "kernels/transfer/staged.h"
 
@@ -26,8 +25,10 @@ static bool enqueue_on_each(void *state, const cudaStream_t *streams, Error *err
     bool ok = CUDA(cudaEventRecord(transfer->fork, streams[0]), error);
     for (int i = 0; ok && i < transfer->gpu_count; i++) {
         const Branch *branch = &transfer->branches[i];
-        ok = CUDA(cudaSetDevice(i), error) && branch_begin(branch, transfer->fork, error) &&
-             lanes_enqueue(&transfer->lanes[i], branch->streams, error) && branch_end(branch, error);
+        ok = CUDA(cudaSetDevice(i), error) &&
+             CUDA(cudaStreamWaitEvent(branch->streams[0], transfer->fork, 0), error) &&
+             branch_begin(branch, error) && lanes_enqueue(&transfer->lanes[i], branch->streams, error) &&
+             branch_end(branch, error);
     }
     ok = ok && CUDA(cudaSetDevice(0), error);
     for (int i = 0; ok && i < transfer->gpu_count; i++) {
@@ -148,7 +149,7 @@ static bool report_extremes(const Transfer *transfer, Measurement *measurement, 
     double shortest_s = INFINITY;
     for (int i = 0; i < transfer->gpu_count; i++) {
         double elapsed_s = 0;
-        if (!branch_read(&transfer->branches[i], &elapsed_s, error)) {
+        if (!branch_read(&transfer->branches[i], &elapsed_s, NULL, error)) {
             return false;
         }
         longest_s = fmax(longest_s, elapsed_s);

@@ -83,11 +83,10 @@ static void turn_ring(void *state, size_t member) {
 static bool form_team(Stager *stager, Measurement *measurement, size_t pieces, Error *error) {
     size_t threads = stager->settings.threads;
     if (threads == 0) {
-        HostCpus cpus;
-        if (!host_list_cpus(measurement->host, measurement->arena, &cpus, error)) {
+        if (!team_choose_size(measurement, &threads, error)) {
             return false;
         }
-        threads = smaller(cpus.core_count, MAX_AUTOMATIC_THREADS);
+        threads = smaller(threads, MAX_AUTOMATIC_THREADS);
     }
     stager->team.prepare = join_context;
     return team_form(&stager->team, measurement, smaller(threads, pieces), error);

@@ -2,10 +2,10 @@
 
 #include "base/json.h"
 #include "base/units.h"
+#include "kernels/spec/topology.h"
 #include "kernels/worker/free_memory.h"
 
 #include <errno.h>
-#include <hwloc.h>
 
 enum { SAMPLED_PAGES = 61 }; /* a prime, so that the samples do not fall in step with interleaved nodes */
 
@@ -17,7 +17,7 @@ struct Host {
 };
 
 static bool load_topology(Host *host, Error *error) {
-    if (hwloc_topology_init(&host->topology) != 0) {
+    if (topology_init(&host->topology) != 0) {
         host->topology = NULL;
         return FAIL(error, "cannot start hwloc: %s", strerror(errno));
     }

@@ -24,17 +24,28 @@ typedef struct TeamMember {
     double ended_s;
 } TeamMember;
 
-bool team_form(Team *team, Measurement *measurement, size_t size, Error *error) {
-    HostCpus list;
-    if (!host_list_cpus(measurement->host, measurement->arena, &list, error)) {
+static bool choose_size(Measurement *measurement, size_t *size, HostCpus *list, Error *error) {
+    if (!host_list_cpus(measurement->host, measurement->arena, list, error)) {
         return false;
     }
-    if (size > list.cpu_count) {
-        return SKIP(measurement, error, "%zu threads need as many CPUs, and the affinity has %zu", size,
-                    list.cpu_count);
+    *size = *size > 0 ? *size : list->core_count;
+    return *size <= list->cpu_count ||
+           SKIP(measurement, error, "%zu threads need as many CPUs, and the affinity has %zu", *size,
+                list->cpu_count);
+}
+
+bool team_choose_size(Measurement *measurement, size_t *size, Error *error) {
+    HostCpus list;
+    return choose_size(measurement, size, &list, error);
+}
+
+bool team_form(Team *team, Measurement *measurement, size_t size, Error *error) {
+    HostCpus list;
+    if (!choose_size(measurement, &size, &list, error)) {
+        return false;
     }
     team->host = measurement->host;
-    team->size = size > 0 ? size : list.core_count;
+    team->size = size;
     team->members = ARENA_NEW(measurement->arena, TeamMember, team->size);
     json_t *cpus = json_array();
     for (size_t i = 0; i < team->size; i++) {

@@ -12,8 +12,10 @@ typedef struct {
     TeamTask *prepare; /* optional; each new thread runs it before the common start, untimed */
 } Team;
 
-/* Chooses the CPUs, and records them. A `size` of 0 means one thread for each core of the affinity.
- * Skips the cell if the affinity has too few CPUs. The team lives in the measurement's arena. */
+/* Turns a `size` of 0 into the number of cores in the affinity. Skips the cell if that has too few CPUs. */
+bool team_choose_size(Measurement *measurement, size_t *size, Error *error);
+
+/* Chooses the size in that way and the CPUs, and records them. The team lives in the measurement's arena. */
 bool team_form(Team *team, Measurement *measurement, size_t size, Error *error);
 
 /* Runs the task once on each member, always on the same CPU. `elapsed_s` runs from the first start

@@ -1,4 +1,4 @@
-#include "kernels/transfer/branch.h"
+#include "kernels/gpu/branch.h"
 
 #include <math.h>
 
@@ -13,9 +13,8 @@ bool branch_open(Branch *branch, Arena *arena, size_t stream_count, Error *error
     return ok;
 }
 
-bool branch_begin(const Branch *branch, cudaEvent_t fork, Error *error) {
-    bool ok = CUDA(cudaStreamWaitEvent(branch->streams[0], fork, 0), error) &&
-              CUDA(cudaEventRecord(branch->start, branch->streams[0]), error);
+bool branch_begin(const Branch *branch, Error *error) {
+    bool ok = CUDA(cudaEventRecord(branch->start, branch->streams[0]), error);
     for (size_t i = 1; ok && i < branch->stream_count; i++) {
         ok = CUDA(cudaStreamWaitEvent(branch->streams[i], branch->start, 0), error);
     }
@@ -38,14 +37,18 @@ bool branch_join(const Branch *branch, cudaStream_t trunk, Error *error) {
     return ok;
 }
 
-bool branch_read(const Branch *branch, double *elapsed_s, Error *error) {
+bool branch_read(const Branch *branch, double *elapsed_s, double *ends_s, Error *error) {
     *elapsed_s = 0;
     for (size_t i = 0; i < branch->stream_count; i++) {
         float milliseconds = 0;
         if (!CUDA(cudaEventElapsedTime(&milliseconds, branch->start, branch->ends[i]), error)) {
             return false;
         }
-        *elapsed_s = fmax(*elapsed_s, (double)milliseconds / 1000);
+        double end_s = (double)milliseconds / 1000;
+        *elapsed_s = fmax(*elapsed_s, end_s);
+        if (ends_s) {
+            ends_s[i] = end_s;
+        }
     }
     return true;
 }

@@ -20,7 +20,12 @@ void fake_end_turn(const int *turn) {
 }
 
 bool fake_call_fails(void) {
-    bool fails = ++calls == fake_setting("FAKE_FAIL_CUDA", 0);
+    fake_count_call("FAKE_CUDA_CALLS");
+    return ++calls == fake_setting("FAKE_FAIL_CUDA", 0);
+}
+
+bool fake_runtime_call_fails(void) {
+    bool fails = fake_call_fails();
     last_error = fails ? cudaErrorUnknown : last_error;
     return fails;
 }

@@ -21,16 +21,16 @@
 #define FAKE_LAUNCH_TIME 3e-6
 #define FAKE_HOST_LOAD_TIME 1e-6
 
-enum { FAKE_MAX_GPUS = 15 };
-
 /* Starts every call and launcher, and returns from it if it is the one to fail. Calls from several
  * threads take turns. */
 #define FAKE_CALL()                                                                                          \
     __attribute__((cleanup(fake_end_turn), unused)) int turn_ = fake_take_turn();                            \
-    if (fake_call_fails()) {                                                                                 \
+    if (fake_runtime_call_fails()) {                                                                         \
         return cudaErrorUnknown;                                                                             \
     }
 bool fake_call_fails(void);
+bool fake_runtime_call_fails(
+    void); /* which cudaGetLastError then tells, unlike a call of cuFFT or the driver */
 int fake_take_turn(void);
 void fake_end_turn(const int *turn);
 

@@ -20,7 +20,8 @@ cudaError_t launch_chase(const uint64_t *chain, Chase *chase, unsigned hops, cud
         chase->word = chain[chase->word];
         chase->trail += chase->word;
     }
-    fake_corrupt(&chase->trail, 1);
+    /* Not fake_corrupt: the next launch could flip the bit back. */
+    chase->trail += (unsigned)fake_setting("FAKE_CORRUPT", 0);
     fake_spend(stream, hops * FAKE_HOST_LOAD_TIME);
     return cudaSuccess;
 }

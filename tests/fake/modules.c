@@ -4,10 +4,16 @@
 
 #include <cuda.h>
 
+#define DRIVER_CALL()                                                                                        \
+    if (fake_call_fails()) {                                                                                 \
+        return CUDA_ERROR_UNKNOWN;                                                                           \
+    }
+
 struct CUfunc_st {
     bool in_place;    /* in *= factor */
     bool accumulates; /* out += factor * in; without either, out = factor * in */
     bool lazy;        /* leaves the last element out */
+    bool fragile;     /* is one that FAKE_CORRUPT spoils */
     bool loaded;
 };
 
@@ -23,8 +29,9 @@ static CUresult describe(CUresult status, const char **text) {
 
 static CUresult load(CUmodule *module, const void *image) {
     fake_require(memcmp(image, "\177ELF", 4) == 0, "a module is no cubin");
-    *module = fake_call_fails() ? NULL : calloc(1, sizeof **module);
-    return *module ? CUDA_SUCCESS : CUDA_ERROR_UNKNOWN;
+    DRIVER_CALL()
+    *module = calloc(1, sizeof **module);
+    return CUDA_SUCCESS;
 }
 
 static CUresult unload(CUmodule module) {
@@ -33,20 +40,23 @@ static CUresult unload(CUmodule module) {
 }
 
 static CUresult get_function(CUfunction *function, CUmodule module, const char *name) {
-    module->function =
-        (struct CUfunc_st){strstr(name, "in_place"), strstr(name, "accumulate"), strstr(name, "lazy"), false};
+    DRIVER_CALL()
+    module->function = (struct CUfunc_st){strstr(name, "in_place"), strstr(name, "accumulate"),
+                                          strstr(name, "lazy"), strstr(name, "fragile"), false};
     *function = &module->function;
     return CUDA_SUCCESS;
 }
 
 static CUresult get_attribute(int *value, CUfunction_attribute attribute, CUfunction function) {
     (void)function;
+    DRIVER_CALL()
     *value = attribute == CU_FUNC_ATTRIBUTE_NUM_REGS ? 16 : 0;
     return CUDA_SUCCESS;
 }
 
 static CUresult set_attribute(CUfunction function, CUfunction_attribute attribute, int value) {
     (void)function;
+    DRIVER_CALL()
     return attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value <= 227 << 10
                ? CUDA_SUCCESS
                : CUDA_ERROR_INVALID_VALUE;
@@ -54,6 +64,7 @@ static CUresult set_attribute(CUfunction function, CUfunction_attribute attribut
 
 static CUresult get_parameter(CUfunction function, size_t index, size_t *offset, size_t *bytes) {
     (void)function;
+    DRIVER_CALL()
     *offset = index < 3 ? 8 * index : 20;
     *bytes = index < 2 ? 8 : 4;
     return index < 4 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
@@ -65,9 +76,7 @@ static CUresult launch(CUfunction function, unsigned grid_x, unsigned grid_y, un
                        CUstream stream, void **values, void **extra) {
     (void)shared_bytes;
     (void)extra;
-    if (fake_call_fails()) {
-        return CUDA_ERROR_UNKNOWN;
-    }
+    DRIVER_CALL()
     fake_load_kernel(&function->loaded);
     float *in = *(float **)values[0];
     float *out = function->in_place ? in : *(float **)values[1];
@@ -77,6 +86,9 @@ static CUresult launch(CUfunction function, unsigned grid_x, unsigned grid_y, un
     fake_require_reachable(out, count * sizeof *out);
     for (size_t i = 0; i < count - function->lazy && i < threads; i++) {
         out[i] = (function->accumulates ? out[i] : 0) + *(float *)values[3] * in[i];
+    }
+    if (function->fragile) {
+        fake_corrupt(out, count * sizeof *out);
     }
     fake_spend(stream, 2 * (double)(count * sizeof *in) / FAKE_MEMORY_RATE);
     return CUDA_SUCCESS;

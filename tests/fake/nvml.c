@@ -1,24 +1,16 @@
 /* A libnvidia-ml.so.1 for the GPUs of the fake CUDA. A handle is the address of a GPU's slot. */
 #include "tests/fake/steering.h"
 
-#include <stdio.h>
 #include <strings.h>
 #include <time.h>
 
-enum {
-    SUCCESS = 0,
-    NOT_SUPPORTED = 3,
-    NOT_FOUND = 6,
-    UNKNOWN = 999,
-    MAX_GPUS = 15,
-    CLOCK_SM = 1,
-    REASON_IDLE = 1
-};
+enum { SUCCESS = 0, NOT_SUPPORTED = 3, NOT_FOUND = 6, UNKNOWN = 999, CLOCK_SM = 1, REASON_IDLE = 1 };
 
-static char slots[MAX_GPUS];
+static char slots[FAKE_MAX_GPUS];
 static int calls;
 
 static int status(void) {
+    fake_count_call("FAKE_NVML_CALLS");
     return ++calls == fake_setting("FAKE_FAIL_NVML", 0) ? UNKNOWN : SUCCESS;
 }
 
@@ -30,7 +22,7 @@ static int answer(const void *device, unsigned *number, int value) {
 }
 
 static int find(const char *key, bool by_uuid, void **device) {
-    for (int gpu = 0; gpu < MAX_GPUS && gpu < fake_setting("FAKE_GPUS", 1); gpu++) {
+    for (int gpu = 0; gpu < FAKE_MAX_GPUS && gpu < fake_setting("FAKE_GPUS", 1); gpu++) {
         char text[64];
         snprintf(text, sizeof text, by_uuid ? FAKE_UUID_FORMAT : FAKE_ADDRESS_FORMAT,
                  by_uuid ? (unsigned)gpu : fake_bus(gpu));
@@ -115,5 +107,7 @@ int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millij
     clock_gettime(CLOCK_MONOTONIC, &now);
     long now_ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
     *millijoules = (unsigned long long)(now_ms - now_ms % step_ms) * (unsigned)watts;
-    return watts < 0 ? NOT_SUPPORTED : status();
+    int result = watts < 0 ? NOT_SUPPORTED : status();
+    *millijoules = result == SUCCESS ? *millijoules : 77;
+    return result;
 }

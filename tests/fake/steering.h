@@ -3,12 +3,15 @@
  *   FAKE_GPUS=N             GPUs, 1 by default. GPU i is at PCI bus 0x10 * (i + 1), and its UUID ends in i.
  *                           CUDA_VISIBLE_DEVICES selects among them by index or UUID
  *   FAKE_MEMORY_MIB=N       the memory that cudaMemGetInfo gives each GPU, 1024 by default
+ *   FAKE_HOST_MIB=N         the free memory of the host; by default the real figure
  *   FAKE_PEERS=0            no GPU can access another
  *   FAKE_SLOW_GPU=N         that GPU's link runs at half the rate
  *   FAKE_DRIVER=12040       the CUDA version of the driver; 0 for no driver
  *   FAKE_CHIP=KIND          mig, integrated or coherent
- *   FAKE_FAIL_CUDA=N        the Nth CUDA call or launch of each process fails
+ *   FAKE_FAIL_CUDA=N        the Nth launch or call of CUDA or cuFFT in each process fails
  *   FAKE_FAIL_NVML=N        the Nth NVML call does
+ *   FAKE_CUDA_CALLS=FILE    gets a byte for each call that FAKE_FAIL_CUDA counts
+ *   FAKE_NVML_CALLS=FILE    the same for NVML
  *   FAKE_CORRUPT=1          every copy and kernel gets one bit of its output wrong
  *   CUDA_LAUNCH_BLOCKING=1  launches block, so the gate times out
  *   FAKE_THROTTLE=BITS      NVML's reasons for lowered clocks; by default the GPU is idle
@@ -18,8 +21,11 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { FAKE_MAX_GPUS = 15 };
 
 #define FAKE_UUID_FORMAT "GPU-fafafafa-fafa-fafa-fafa-fafafafafa%02x"
 #define FAKE_ADDRESS_FORMAT "0000:%02X:00.0"
@@ -27,6 +33,15 @@
 static inline int fake_setting(const char *name, int fallback) {
     const char *text = getenv(name);
     return text ? (int)strtol(text, NULL, 0) : fallback;
+}
+
+static inline void fake_count_call(const char *variable) {
+    const char *path = getenv(variable);
+    FILE *file = path ? fopen(path, "ae") : NULL;
+    if (file) {
+        fputc('.', file);
+        fclose(file);
+    }
 }
 
 static inline bool fake_chip_is(const char *kind) {

@@ -26,3 +26,25 @@ def every_transfer(sizes, **keys):
         exclude=[{"memory": "pageable", "engine": "kernel"}],
         **keys,
     )
+
+
+# tests/fake/modules.c tells what each of these does.
+KERNEL_SOURCE = "".join(
+    f"__global__ void {name}(float *in, float *out, int count, float factor) {{}}\n"
+    for name in ["scale", "lazy", "fragile", "in_place", "accumulate"]
+)
+
+
+def arguments(source="input", target="output", factor="2", count="n"):
+    return {
+        "in": {"type": "float", "count": count, "role": source},
+        "out": {"type": "float32", "size": f"4 * ({count})", "role": target},
+        "count": {"type": "int32", "value": count},
+        "factor": {"type": "float32", "value": factor},
+    }
+
+
+def kernel(levels=None, **keys):
+    fields = {"source": "k.cu", "entry": "scale", "arguments": arguments(), "set": {"n": 1000}}
+    shape = {"launch_grid": "ceil_div(n, 64)", "launch_block": [8, 8]}
+    return scenario("kernel", **{**fields, **shape, "vary": levels and {"version": levels}, **keys})

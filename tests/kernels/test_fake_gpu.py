@@ -1,6 +1,5 @@
 """The worker's host code on the fake CUDA, whose rates stand in tests/fake/fake.h."""
 
-import itertools
 import json
 
 from tests.harness import FakeGpuTest
@@ -79,17 +78,6 @@ class MeasurementTest(FakeGpuTest):
         rows = self.measure(text, metric="bandwidth")
         self.assertEqual([round(row["value"] / MEMORY, 4) for row in rows], [1] * 7)
 
-    def test_one_wrong_bit_fails_every_cell(self):
-        memory = scenario("memory", set={"size": 1004}, for_each={"operation": OPERATIONS}, repetitions=3)
-        for text in [every_transfer([1001]), memory]:
-            for row in self.measure(text, env={"FAKE_CORRUPT": "1"}, code=1):
-                self.assertIn("verification failed", row["reason"])
-                self.assertIsNone(row["value"])
-
-    def test_a_size_beyond_free_device_memory_fails_with_the_reason(self):
-        for text in [transfer(size="2GiB"), transfer(size="600MiB", memory="managed"), scenario("memory")]:
-            self.assertIn("not enough device memory", self.measure(text, code=1)[0]["reason"])
-
     def test_managed_memory_is_skipped_where_it_cannot_be_moved(self):
         row = self.measure(transfer(memory="managed"), env={"FAKE_CHIP": "integrated"}, code=3)[0]
         self.assertIn("managed memory", row["reason"])
@@ -106,20 +94,3 @@ class MeasurementTest(FakeGpuTest):
         self.assertEqual(found, [[42, "none", 0, 16], [40, "power cap, temperature", 2, 16]])
         disturbed = [text for (text,) in self.sql("SELECT disturbed FROM measurements ORDER BY id")]
         self.assertEqual(disturbed, [None, "throttled: power cap, temperature; 2 other processes on the GPU"])
-
-    def test_a_failed_cuda_call_fails_the_cell_or_changes_no_figure(self):
-        for workload, rate in [("transfer", INWARD), ("memory", MEMORY)]:
-            for call in itertools.count(1):
-                text = scenario(workload, set={"size": 4096, "env.FAKE_FAIL_CUDA": str(call)}, repetitions=1)
-                (row,) = self.measure(text, metric="bandwidth", code=None)
-                if row["status"] == "ok":
-                    break
-                self.assertIn("injected fault", row["reason"])
-            self.assertGreater(call, 25)
-            self.assertAlmostEqual(row["value"] / rate, 1, places=4)
-
-    def test_a_failed_nvml_call_leaves_its_condition_unknown(self):
-        calls = [str(call) for call in range(1, 12)]
-        self.measure(scenario("transfer", set={"size": 64}, for_each={"env.FAKE_FAIL_NVML": calls}))
-        for key, right in [("sm_clock_mhz", 1500), ("throttling", "none"), ("other_processes", 0)]:
-            self.assertEqual({conditions.get(key) for conditions in self.conditions()}, {right, None})

@@ -3,33 +3,13 @@
 import json
 
 from tests.harness import FakeGpuTest
-from tests.kernels.scenarios import scenario
-
-SOURCE = "".join(
-    f"__global__ void {name}(float *in, float *out, int count, float factor) {{}}\n"
-    for name in ["scale", "lazy", "in_place", "accumulate"]
-)
-
-
-def arguments(source="input", target="output", factor="2", count="n"):
-    return {
-        "in": {"type": "float", "count": count, "role": source},
-        "out": {"type": "float32", "size": f"4 * ({count})", "role": target},
-        "count": {"type": "int32", "value": count},
-        "factor": {"type": "float32", "value": factor},
-    }
-
-
-def kernel(levels=None, **keys):
-    fields = {"source": "k.cu", "entry": "scale", "arguments": arguments(), "set": {"n": 1000}}
-    shape = {"launch_grid": "ceil_div(n, 64)", "launch_block": [8, 8]}
-    return scenario("kernel", **{**fields, **shape, "vary": levels and {"version": levels}, **keys})
+from tests.kernels.scenarios import KERNEL_SOURCE, arguments, kernel
 
 
 class KernelTest(FakeGpuTest):
     def setUp(self):
         super().setUp()
-        self.write(SOURCE, "k.cu")
+        self.write(KERNEL_SOURCE, "k.cu")
 
     def run_kernel(self, text, code=0):
         rows = self.measure(text, code=None)
@@ -62,9 +42,9 @@ class KernelTest(FakeGpuTest):
             "#include <cuda_fp16.h>\nstatic_assert(SIZE == 2048 && sizeof(REAL) == 8);\nenum { DEVICE };\n"
         )
         text = kernel(set={"n": 1000, "size": "2KiB", "real": "double"})
-        self.write(checks + SOURCE, "k.cu")
+        self.write(checks + KERNEL_SOURCE, "k.cu")
         self.run_kernel(text)
-        self.write("#define SIZE 1\ntypedef REAL real;\n" + SOURCE, "k.cu")
+        self.write("#define SIZE 1\ntypedef REAL real;\n" + KERNEL_SOURCE, "k.cu")
         self.assertRegex(self.failure(text), r"k\.cu\(1\).*redefinition.*SIZE")
 
     def test_a_template_is_an_entry(self):
@@ -72,7 +52,7 @@ class KernelTest(FakeGpuTest):
         self.run_kernel(kernel(entry="scale<UNROLL>", set={"n": 1000, "unroll": 4}))
 
     def test_a_variable_in_comments_and_strings_alone_is_refused(self):
-        self.write('// TILE\n/* TILE */ auto TILES = "\\" TILE"; int tile;\n' + SOURCE, "k.cu")
+        self.write('// TILE\n/* TILE */ auto TILES = "\\" TILE"; int tile;\n' + KERNEL_SOURCE, "k.cu")
         self.assertIn("nothing uses the parameter 'tile'", self.refusal(kernel(set={"n": 1, "tile": 2})))
 
     def test_a_wrong_result_fails_with_its_place_unless_comparing_is_off(self):
@@ -107,16 +87,16 @@ class KernelTest(FakeGpuTest):
         self.assertIn("parameter 3 of scale has 4 bytes", self.failure(kernel(arguments=wide)))
 
     def test_sources_lie_beside_the_scenario_are_stored_and_show_as_paths(self):
-        self.write("\ufeff" + SOURCE.replace("\n", "\r\n"), "folder/a.cu")
-        self.write(SOURCE, "folder/b.cu")
+        self.write("\ufeff" + KERNEL_SOURCE.replace("\n", "\r\n"), "folder/a.cu")
+        self.write(KERNEL_SOURCE, "folder/b.cu")
         text = kernel({"a": {"source": "a.cu"}, "b": {"source": "b.cu"}})
         self.gpuexp("run", self.write(text, "folder/s.yaml"), "--allow-skips")
         definition, differs = self.sql("SELECT definition, differs FROM cells ORDER BY id")[1]
-        self.assertEqual(json.loads(definition)["source"]["text"], SOURCE)
+        self.assertEqual(json.loads(definition)["source"]["text"], KERNEL_SOURCE)
         self.assertEqual(json.loads(differs), {"source": "b.cu"})
 
     def test_bad_definitions_are_refused_with_the_cause(self):
-        (self.folder / "wide.cu").write_text(SOURCE, encoding="utf-16")
+        (self.folder / "wide.cu").write_text(KERNEL_SOURCE, encoding="utf-16")
         for keys, cause in [
             ({"source": "absent.cu"}, "No such file"),
             ({"source": "wide.cu"}, "not UTF-8"),

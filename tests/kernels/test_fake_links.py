@@ -1,7 +1,5 @@
 """Reused buffers, several GPUs, staging and latency on the fake CUDA, with the rates of tests/fake/fake.h."""
 
-import itertools
-
 from tests.harness import FakeGpuTest
 from tests.kernels.scenarios import scenario
 
@@ -129,31 +127,7 @@ class LatencyTest(LinkTest):
         self.measure(scenario("latency", set={"memory": "pageable"}, for_each={"operation": ["h2d", "d2h"]}))
 
 
-class FaultTest(LinkTest):
-    CELLS = [
-        ("transfer", {"devices": "0,1"}),
-        ("transfer", {"direction": "d2d", "peer": 1}),
-        ("transfer", {"memory": "staged", "direction": "d2h", "piece": 4096, "threads": 1}),
-        ("transfer", {"engine": "both"}),
-        ("latency", {"operation": "d2h"}),
-        ("latency", {"operation": "host_chase"}),
-    ]
-
-    def test_one_wrong_bit_fails_the_cell(self):
-        for workload, settings in self.CELLS:
-            text = scenario(workload, set={"size": 9000, **settings})
-            row = self.measure(text, env={**FOUR_GPUS, "FAKE_CORRUPT": "1"}, code=1)[0]
-            self.assertIn("verification failed", row["reason"])
-
-    def test_every_failed_cuda_call_is_reported_until_the_cell_is_over(self):
-        calls = {"env.FAKE_FAIL_CUDA": [str(call) for call in range(1, 141)]}
-        for workload, settings in self.CELLS[:3]:
-            text = scenario(workload, set={"size": 9000, **settings}, for_each=calls, repetitions=1)
-            rows = self.measure(text, env=FOUR_GPUS, code=1)
-            failed = list(itertools.takewhile(lambda row: row["status"] == "failed", rows))
-            self.assertEqual([row["reason"] for row in failed if "injected fault" not in row["reason"]], [])
-            self.assertEqual({row["status"] for row in rows[len(failed) :]}, {"ok"}, settings)
-
+class RefusalTest(LinkTest):
     def test_impossible_cells_are_refused_with_the_way_out(self):
         for text, hint in [
             (transfer(peer=1), "direction: d2d"),

@@ -1,6 +1,5 @@
 """The fft workload, on the fake CUDA with its fake cuFFT and on the CPU with FFTW."""
 
-import itertools
 import json
 import shutil
 import time
@@ -35,11 +34,6 @@ class FakeCufftTest(FakeGpuTest):
     def test_every_transform_verifies_in_one_to_three_dimensions(self):
         rows = self.measure(fft({"batch": 3}, for_each={"shape": SHAPES, **KINDS}), metric="time")
         self.assertEqual([row["status"] for row in rows], ["ok"] * 24)
-
-    def test_one_wrong_sign_fails_the_cell(self):
-        text = fft({"shape": "5x7", "batch": 3, "env.FAKE_CORRUPT": "1"}, for_each=KINDS)
-        for row in self.measure(text, code=1):
-            self.assertIn("verification failed", row["reason"])
 
     def test_time_is_the_sum_of_the_phases_that_a_pass_has(self):
         rows = self.measure(fft(vary={"pass": ["first", "later"]}, repetitions=1))
@@ -84,18 +78,6 @@ class FakeCufftTest(FakeGpuTest):
             ("libm.so.6", 1, "is not cuFFT"),
         ]:
             self.assertIn(reason, self.measure(fft({"library": library}), code=code)[0]["reason"])
-
-    def test_a_failed_call_fails_the_cell_by_name(self):
-        reasons = []
-        for call in itertools.count(1):
-            text = fft({"pass": "first", "jit_cache": "off", "env.FAKE_FAIL_CUDA": str(call)}, repetitions=1)
-            (row,) = self.measure(text, metric="time", code=None)
-            if row["status"] == "ok":
-                break
-            self.assertRegex(row["reason"], "injected fault|CUFFT_INTERNAL_ERROR")
-            reasons.append(row["reason"].split()[0])
-        self.assertEqual(reasons[0], "cudaSetDevice")
-        self.assertLessEqual({"cufftCreate", "cufftMakePlanMany", "cufftExecC2C"}, set(reasons))
 
 
 class RefusalTest(ProgramTest):

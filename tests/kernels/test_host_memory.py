@@ -35,9 +35,6 @@ class HostMemoryTest(ProgramTest):
         row = self.measure(on_cpu({"size": "1MiB", "threads": 4096}), code=3)[0]
         self.assertIn("4096 threads", row["reason"])
 
-    def test_a_size_beyond_free_memory_fails_with_the_reason(self):
-        self.assertIn("not enough host memory", self.measure(on_cpu({"size": "60TiB"}), code=1)[0]["reason"])
-
     def test_a_size_that_is_no_whole_word_is_refused(self):
         self.assertIn("multiple of 4", self.gpuexp("plan", self.write(on_cpu({"size": 1001})), code=2).stderr)
 

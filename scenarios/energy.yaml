@@ -3,6 +3,8 @@ name: energy
 description: What does GPU work cost in energy?
 
 # Each cell adds a pass of more than a second to each round.
+warmup: 1
+repetitions: 3
 rounds: 3
 set: {energy: true}
 metric: energy
@@ -19,5 +21,5 @@ experiments:
   - name: pinning
     question: Does pinning host memory save the GPU energy?
     workload: transfer
-    set: {size: 128MiB}
+    set: {size: 64MiB}
     vary: {memory: [pageable, pinned]}

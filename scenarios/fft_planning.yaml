@@ -13,27 +13,27 @@ set: {shape: 4096, transform: c2c, dtype: float32}
 metric: plan_time
 
 experiments:
-  # The first call into cuFFT also pays for starting it.
+  # The first call into cuFFT also pays for starting it. cuFFT may compile a plan's kernels, and the driver
+  # keeps them in a cache on disk.
   - name: pass
     question: Is only the first plan of a process slow?
-    vary: {pass: [first, later]}
+    vary:
+      plan:
+        first: {pass: first}
+        later: {pass: later, repetitions: 3}
+    for_each: {jit_cache: [warm, "off"]}
 
-  # cuFFT may compile a plan's kernels, and the driver keeps them on disk. A new container starts cold.
+  # A new container starts with an empty cache.
   - name: jit_cache
-    question: What does the first plan cost without the cache of compiled kernels?
+    question: What does the first plan cost before the cache holds its kernels?
     set: {pass: first}
-    vary: {jit_cache: [warm, cold, "off"]}
+    vary: {jit_cache: [warm, cold]}
 
-  - name: jit_cache_later
-    question: Without that cache, does every later plan pay too?
-    set: {pass: later}
-    repetitions: 3
-    vary: {jit_cache: [warm, "off"]}
-
-  # Eager loading moves cost between the phases, so their sum is what counts.
+  # Eager loading moves cost between the phases, so their sum is what counts. A warm cache would take a
+  # further process to fill.
   - name: module_loading
     question: Does loading all kernels at the start make the first pass slower?
-    set: {pass: first}
+    set: {pass: first, jit_cache: cold}
     metric: time
     vary: {env.CUDA_MODULE_LOADING: [LAZY, EAGER]}
 

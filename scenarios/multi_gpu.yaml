@@ -1,4 +1,4 @@
-# Run it with `gpuexp run multi_gpu`. With one GPU, the copies between GPUs are skipped.
+# Run it with `gpuexp run multi_gpu`. With one GPU, `together` compares it with itself, and `peer` is skipped.
 name: multi_gpu
 description: Do the GPUs share their way to the host, and how fast do they reach each other?
 

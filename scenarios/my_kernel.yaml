@@ -5,7 +5,7 @@ question: How much does shared memory speed up a transpose?
 
 warmup: 2
 repetitions: 10
-rounds: 5
+rounds: 3
 
 workload: kernel
 source: my_kernel.cu

@@ -4,7 +4,7 @@ description: What bounds a video filter on the GPU, and would the CPU be faster?
 
 warmup: 1
 repetitions: 3
-rounds: 4
+rounds: 3
 
 workload: frames
 set: {shape: 640x480, filters: 8, frames: 64}
@@ -14,13 +14,12 @@ experiments:
   # pipeline takes to fill and to drain.
   - name: variant
     question: How much faster than the posted program can the same filter run?
-    set: {frames: 256}
+    set: {frames: 128}
     vary: {variant: [posted, overlapped, fused, summed]}
 
-  # The CPU filters one frame on each core, with measured FFTW plans. Planning takes seconds in each round.
+  # The CPU filters one frame on each core, with measured FFTW plans.
   - name: device
     question: Is the CPU faster than the GPU?
-    rounds: 3
     vary: {device: [cpu, 0]}
     for_each: {variant: [overlapped, summed]}
 

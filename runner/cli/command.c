@@ -31,6 +31,15 @@ static const Option *find_option(Arena *arena, const Command *command, const cha
     return NULL;
 }
 
+static bool is_option(const Command *command, const char *word) {
+    for (const Option *const *option = command->options; *option; option++) {
+        if (text_equal((*option)->name, word)) {
+            return true;
+        }
+    }
+    return text_equal(word, option_help.name);
+}
+
 /* Takes `--name`, `--name=value` or `--name value`, and leaves `*word` on the last word that it took. */
 static bool read_option(const Command *command, char *const **word, Arguments *arguments, Error *error) {
     const char *equals = strchr(**word, '=');
@@ -48,7 +57,7 @@ static bool read_option(const Command *command, char *const **word, Arguments *a
         return FAIL(error, "%s takes no value", name);
     }
     const char *value = equals ? equals + 1 : option->value ? *++*word : "";
-    if (option->value && (!value || !*value)) {
+    if (option->value && (!value || !*value || (!equals && is_option(command, value)))) {
         return FAIL(error, "%s needs a value: %s %s", name, name, option->value);
     }
     *ARENA_PUSH(arguments->arena, arguments->options, arguments->option_count) = (GivenOption){option, value};

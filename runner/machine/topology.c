@@ -11,8 +11,7 @@ bool machine_load_topology(const char *xml_path, hwloc_topology_t *topology, Err
     if (topology_init(topology) != 0) {
         return FAIL(error, "cannot start hwloc: %s", strerror(errno));
     }
-    /* What the job may not use stays in, so that a GPU's node is known even when it is out of reach.
-     */
+    /* What the job may not use stays in, so that a GPU's node is known even when it is out of reach. */
     hwloc_topology_set_flags(*topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
     hwloc_topology_set_type_filter(*topology, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
     if ((xml_path && hwloc_topology_set_xml(*topology, xml_path) != 0) ||

@@ -83,13 +83,14 @@ static bool find_shape(const Planner *planner, Shape *shape, double *cells) {
     const Experiment *experiment = shape->experiment;
     expand_levels(planner, shape);
     shape->axes = ARENA_NEW(planner->reader->arena, Axis, experiment->axis_count);
-    double comparisons = 1;
+    double own_cells = (double)shape->level_count; /* a size_t could overflow before it is refused */
+    shape->comparison_count = 1;
     for (size_t i = 0; i < experiment->axis_count; i++) {
         shape->axes[i] = expand_axis(planner, &experiment->axes[i]);
-        comparisons *= (double)shape->axes[i].count;
+        shape->comparison_count *= shape->axes[i].count;
+        own_cells *= (double)shape->axes[i].count;
     }
-    *cells += comparisons * (double)shape->level_count;
-    shape->comparison_count = (size_t)comparisons;
+    *cells += own_cells;
     return series_check_room(planner->reader, experiment->place, *cells, SCENARIO_MAX_CELLS);
 }
 

@@ -81,7 +81,7 @@ class Results(ProgramTest):
     def test_commands_keep_their_formats(self):
         for command, formats in promised.FORMATS.items():
             for name in formats.split():
-                runs = [1, 1] if command == "compare" else []
+                runs = ["1", "1"] if command == "compare" else []
                 self.assertTrue(self.gpuexp(command, *runs, "--format", name).stdout)
 
     def test_json_csv_and_the_samples_view_keep_their_columns_in_order(self):

@@ -28,9 +28,13 @@ static void fuzz(Arena *arena, const char *bytes, size_t size_bytes) {
         .nodes = &(NumaNode){.cpus = "0-3", .memory_allowed = true, .distances = (uint64_t[]){10}},
         .node_count = 1,
     };
+    /* With a folder of copies that is not there, a scenario can name this file and no other. */
+    ScenarioFiles files = {.copies = "no-copies"};
+    *ARENA_PUSH(arena, files.items, files.count) =
+        (ScenarioFile){.path = "my_kernel.cu", .bytes = "TILE ROWS PADDING", .size_bytes = 17};
     Scenario scenario;
     Plan plan;
-    if (scenario_parse(&reader, "scenarios/s.yaml", bytes, size_bytes, &(Overrides){0}, &scenario) &&
+    if (scenario_parse(&reader, "s.yaml", bytes, size_bytes, &(Overrides){.files = &files}, &scenario) &&
         count_cells(&scenario) <= MAX_CELLS && plan_create(&reader, &scenario, &machine, &plan)) {
         FILE *nowhere = fopen("/dev/null", "we");
         plan_print(&plan, nowhere);

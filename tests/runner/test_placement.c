@@ -104,6 +104,16 @@ TEST(all_expands_to_every_node_for_every_gpu) {
     arena_clear(&planning.arena);
 }
 
+TEST(the_limit_of_cells_holds_over_all_experiments_once_all_is_expanded) {
+    Planning planning = {0};
+    load_machine(&planning, "eight_gpus", 8);
+    assert_false(try_plan(&planning, "name: s\nworkload: transfer\nvary: {device: all}\nfor_each: {size: "
+                                     "{from: 1, to: 70000, step: 1}}\nexperiments: [{name: a}, {name: b}]"));
+    assert_contains(planning.error.message, "5:33: error: the matrix passes the limit of 1000000 cells");
+    assert_int_equal(planning.plan.cell_count, 0);
+    arena_clear(&planning.arena);
+}
+
 TEST(without_a_gpu_all_is_one_skipped_level) {
     Planning planning = {0};
     load_machine(&planning, "one_node", 0);
@@ -117,6 +127,7 @@ TEST(without_a_gpu_all_is_one_skipped_level) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_limit_of_cells_holds_over_all_experiments_once_all_is_expanded),
         cmocka_unit_test(on_two_sockets_near_is_the_gpus_node_and_far_the_other),
         cmocka_unit_test(among_eight_gpus_far_follows_the_table_of_distances),
         cmocka_unit_test(a_job_stays_within_its_cpuset),

@@ -110,15 +110,15 @@ class Machine(FakeGpuTest):
 class ExitCodes(ProgramTest):
     def test_each_outcome_of_a_run_keeps_its_code(self):
         for text, arguments, code in [
-            (QUICK, [], 0),
-            (QUICK.replace("true", "false"), [], 1),
-            (QUICK + "round: 1", [], 2),
-            (QUICK + "set: {device: 999}", [], 3),
-            (QUICK + "set: {device: 999}", ["--allow-skips"], 0),
-            (QUICK + "expect: {min: 1h}", [], 4),
+            (QUICK, "", 0),
+            (QUICK.replace("true", "false"), "", 1),
+            (QUICK + "round: 1", "", 2),
+            (QUICK + "set: {device: 999}", "", 3),
+            (QUICK + "set: {device: 999}", "--allow-skips", 0),
+            (QUICK + "expect: {min: 1h}", "", 4),
         ]:
             with self.subTest(text):
-                self.gpuexp("run", self.write(text), *arguments, code=code)
+                self.gpuexp("run", self.write(text), *arguments.split(), code=code)
 
     def test_a_regression_is_4(self):
         scenario = self.write(QUICK.replace("true", "cat, took") + "metrics: {t: {match: (.+), unit: s}}")

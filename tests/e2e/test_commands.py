@@ -123,7 +123,7 @@ class Output(ProgramTest):
         self.gpuexp("run", self.write(text), env=turkish)
         self.assertEqual(self.rows(metric="t")[0]["value"], 1234.5)
         reports = [["report", "--format", name] for name in ("text", "json", "csv", "html")]
-        for command in [["plan", "scenario.yaml"], ["compare", 1, 1], *reports]:
+        for command in [["plan", "scenario.yaml"], ["compare", "1", "1"], *reports]:
             plain = self.gpuexp(*command, env={"LC_ALL": "C"})
             self.assertEqual(self.gpuexp(*command, env=turkish).stdout, plain.stdout)
 

@@ -29,6 +29,13 @@ static MetricResult metric_result(const MetricRecord *metric, LevelOutcome outco
     return (MetricResult){metric, outcome, limit, value / limit, above};
 }
 
+/* A baseline's main metric is set against the cell's main one, whatever their names, and so against no other.
+ */
+static size_t baseline_for(const CellResult *cell, const MetricRecord *wanted, const MetricResult *result) {
+    bool taken = wanted && cell->baseline && counterpart(cell->baseline, wanted) == cell->baseline->metrics;
+    return taken || result->record ? NO_BASELINE : cell->record->baseline;
+}
+
 /* Fills the results of one metric in every cell. One that is filled already, because it is its cell's
  * main metric, serves only as a baseline. */
 static void analyse_metric(ComparisonResult *comparison, const MetricRecord *wanted, size_t round_count,
@@ -42,8 +49,8 @@ static void analyse_metric(ComparisonResult *comparison, const MetricRecord *wan
         const MetricResult *result = counterpart(cell, wanted);
         if (result && cell->record->status == CELL_OK) {
             const MetricRecord *metric = &cell->record->metrics[result - cell->metrics];
-            series[i] = (Series){metric->rounds, result->record ? NO_BASELINE : cell->record->baseline,
-                                 metric->higher_is_better};
+            series[i] =
+                (Series){metric->rounds, baseline_for(cell, wanted, result), metric->higher_is_better};
         }
     }
     estimate_levels(series, count, round_count, tolerance, outcomes);

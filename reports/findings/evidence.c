@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Single processes on a healthy machine differ by up to about 8% from their mean. */
 static const double margin_without_interval = 1.1;
@@ -65,7 +66,9 @@ static void add_figures(Arena *arena, const RunRecord *run, const ExperimentResu
         ComparisonResult comparison = analysed->comparisons[c];
         for (size_t i = 0; i < comparison.record->cell_count; i++) {
             const CellResult *result = &comparison.cells[i];
-            if (!has_figure(result)) {
+            /* A profiler's cost says nothing of the machine. */
+            const char *disturbed = result->record->disturbed;
+            if (!has_figure(result) || (disturbed && strstr(disturbed, "profiler"))) {
                 continue;
             }
             Figure *figure = ARENA_PUSH(arena, *figures, *count);

@@ -73,6 +73,14 @@ TEST(machines_without_pcie_or_a_known_peak_get_no_alarm) {
     }
 }
 
+TEST(a_profiled_cell_is_no_evidence) {
+    start("");
+    CellRecord *slow = kernel("", 14);
+    FINDS("slow_device_memory");
+    slow->disturbed = "run for a profiler";
+    FINDS("");
+}
+
 TEST(slow_device_memory_is_judged_by_tuned_kernels_alone) {
     start("");
     kernel("'width':4,'elements':1", 900);
@@ -262,6 +270,7 @@ int main(void) {
         cmocka_unit_test(copies_that_are_slow_by_design_do_not_blame_the_link),
         cmocka_unit_test(an_unknown_link_is_guessed_only_where_it_is_slow),
         cmocka_unit_test(machines_without_pcie_or_a_known_peak_get_no_alarm),
+        cmocka_unit_test(a_profiled_cell_is_no_evidence),
         cmocka_unit_test(slow_device_memory_is_judged_by_tuned_kernels_alone),
         cmocka_unit_test(a_gpu_is_compared_with_its_own_model_alone),
         cmocka_unit_test(small_copies_are_told_with_or_without_large_ones),

@@ -70,6 +70,15 @@ TEST(main_metrics_meet_whatever_their_names_and_others_by_name_and_unit) {
     assert_string_equal(entry(5, "verdict"), "worse");
 }
 
+TEST(a_baselines_main_metric_meets_no_side_metric_of_its_name) {
+    add_cell("peer", 40, 0);
+    CellRecord *ours = add_cell("ours", 40, 0);
+    ours->metrics->name = "bandwidth_h2d";
+    add_metric(ours, "bandwidth", "B/s", 80e9, 0);
+    assert_string_equal(entry(1, "ratio"), "1");
+    assert_string_equal(entry(2, "ratio"), "null");
+}
+
 TEST(a_difference_has_a_verdict_but_no_ratio) {
     add_cell("a", -1, 0);
     add_cell("b", 1, 0);
@@ -92,6 +101,7 @@ int main(void) {
         REPORT_TEST(json_has_objects_nulls_and_exact_numbers),
         REPORT_TEST(awkward_text_stays_text),
         REPORT_TEST(main_metrics_meet_whatever_their_names_and_others_by_name_and_unit),
+        REPORT_TEST(a_baselines_main_metric_meets_no_side_metric_of_its_name),
         REPORT_TEST(a_difference_has_a_verdict_but_no_ratio),
         REPORT_TEST(a_limit_that_the_value_clearly_passes_is_null),
     };

@@ -76,7 +76,7 @@ TEST(machines_without_pcie_or_a_known_peak_get_no_alarm) {
 TEST(a_profiled_cell_is_no_evidence) {
     start("");
     CellRecord *slow = kernel("", 14);
-    FINDS("slow_device_memory");
+    FINDS("device_memory_slow!");
     slow->disturbed = "run for a profiler";
     FINDS("");
 }

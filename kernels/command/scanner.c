@@ -70,10 +70,17 @@ void scanner_begin(Scanner *scanner) {
     }
 }
 
+static bool ends_line(char byte) {
+    return byte == '\n' || byte == '\r' || byte == '\0';
+}
+
 void scanner_feed(Scanner *scanner, const char *bytes, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (bytes[i] == '\n' || bytes[i] == '\r' || bytes[i] == '\0') {
+        if (ends_line(bytes[i])) {
             end_line(scanner);
+            while (i + 1 < count && ends_line(bytes[i + 1])) {
+                i++; /* nothing matches an empty line, and binary output has many */
+            }
             continue;
         }
         if (scanner->window_bytes == SCANNER_WINDOW_BYTES) {

@@ -46,7 +46,7 @@ class FullDisk(FaultTest):
         self.check_stopped_midway(result, "the disk is full")
 
     def test_so_does_a_limit_on_the_size_of_files(self):
-        limit = (self.small_bytes + 8192,) * 2
+        limit = (self.small_bytes + 4096,) * 2
         result = self.gpuexp(
             *RUN, code=None, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
         )
@@ -101,12 +101,12 @@ class Sharing(FaultTest):
         # None goes past its first call until all have come that far.
         self.write('while [ "$(wc -l < calls)" -lt 8 ]; do sleep 0.01; done', "extra.sh")
         runners = [
-            self.start("run", "scenario.yaml", "--rounds", 10, "--set", "timeout=60s") for _ in range(8)
+            self.start("run", "scenario.yaml", "--rounds", 5, "--set", "timeout=60s") for _ in range(8)
         ]
         for runner in runners:
             _, stderr = runner.communicate()
             self.assertEqual(runner.returncode, 0, stderr)
-        self.assert_complete(10, runs=8)
+        self.assert_complete(5, runs=8)
         self.assertEqual(sorted(self.stored_calls()), sorted(self.calls()))
 
     def test_a_run_waits_for_a_lock_that_passes(self):

@@ -10,7 +10,7 @@ from tests.harness import FakeGpuTest
 from tests.kernels.scenarios import scenario
 
 SILENT = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-ROUNDS = 6
+ROUNDS = 10
 RUN = ["run", "scenario.yaml", "--rounds", ROUNDS, "--resume"]
 
 
@@ -37,8 +37,10 @@ class Kill(FaultTest):
         while kills < 200:
             finished = set()
             while True:
-                calls = draw.randrange(8)  # with none, the kill falls into the start or the resumption
-                killed = kills < 200 and self.kill_at(calls, draw.random() * whole_s / (6 if calls else 1.5))
+                calls = draw.randrange(6)  # with none, the kill falls into the start or the resumption
+                killed = kills < 200 and self.kill_at(
+                    calls, draw.random() * (0.015 if calls else whole_s / 1.5)
+                )
                 if not killed:
                     break
                 kills += 1

@@ -3,6 +3,8 @@
 #include "base/arena.h"
 
 #include <signal.h>
+#include <stdlib.h>
+#include <time.h>
 
 static volatile sig_atomic_t caught;
 
@@ -23,4 +25,10 @@ void signals_catch(void) {
 
 int signals_caught(void) {
     return caught;
+}
+
+void signals_await_slurm(void) {
+    if (!caught && getenv("SLURM_JOB_ID")) {
+        nanosleep(&(struct timespec){.tv_sec = 1}, NULL);
+    }
 }

@@ -139,6 +139,9 @@ static bool run_task(Rounds *rounds, Task *task, size_t position, Error *error) 
         plan_cell_name(&scratch, trial->experiment, task->cell->level, &trial->comparison->context);
     progress_begin(rounds->progress, rounds->round, rounds->last_round, name);
     Outcome outcome = bench_measure(&rounds->bench, &scratch, task);
+    if (outcome.status == OUTCOME_FAILED) {
+        signals_await_slurm();
+    }
     check_program(rounds, &scratch, task, &outcome);
     bool ok = text_equal(build_stamp(&scratch), rounds->build_stamp);
     if (!ok) {

@@ -192,6 +192,19 @@ class Stops(ClusterTest):
         self.finish(self.start("submit", name, "--wait"))
         self.assertEqual(set(self.calls()), {"1:", "2:", "2:1"})
 
+    def test_a_stop_that_reaches_the_worker_first_fails_no_cell(self):
+        self.write(
+            """
+            [ -z "$SLURM_RESTART_COUNT" ] || exit 0
+            runner=$(cut -d" " -f4 /proc/$PPID/stat)
+            shell=$(cut -d" " -f4 /proc/$runner/stat)
+            setsid sh -c "kill -TERM $PPID; sleep 0.2; kill -USR1 $shell"
+            """,
+            "stop.sh",
+        )
+        self.finish(self.start("submit", self.write(QUICK + "name: p\ncommand: [sh, stop.sh]"), "--wait"))
+        self.assertEqual(self.rows(metric="time")[0]["rounds"], 3)
+
     def test_preempted_onto_another_node_a_comparison_starts_afresh(self):
         process, _ = self.submit_and_pause()
         first = self.calls()[0]

@@ -14,7 +14,9 @@ def cell(workload, **settings):
 
 def own_kernel(count=1000):
     """Two levels, because one is the other's reference."""
-    return json.loads(kernel({"right": {}, "other": {"entry": "fragile"}}, set={"n": count}))
+    return json.loads(
+        kernel({"right": {}, "other": {"entry": "fragile"}}, set={"n": count}, isolation="cell")
+    )
 
 
 # One cell for each path through the calls. Figures of the host's clock differ from run to run.
@@ -71,13 +73,16 @@ class FaultTest(FakeGpuTest):
     def fail_each_call(self, library, keys):
         """The figures without a fault, and the rows with one in each call."""
 
-        def count(variables):
+        def count(variables, keys=keys):
             settings = {f"env.{name}": value for name, value in variables.items()}
             return self.run_cells(keys, set={**keys["set"], **settings})
 
         sound, calls = self.count_calls(library, count)
         self.assertEqual({row["status"] for row in sound}, {"ok"}, sound[0]["reason"])
-        calls = calls * 2 // 3 if "vary" in keys else calls  # the baseline, and the level with the baseline
+        if "vary" in keys:  # only the last level's calls count
+            first = {"version": {"right": keys["vary"]["version"]["right"]}}
+            keys_of_first = {**keys, "vary": first}
+            calls -= self.count_calls(library, lambda variables: count(variables, keys_of_first))[1]
         faults = {f"env.FAKE_FAIL_{library}": [str(call + 1) for call in range(calls)]}
         return {row["metric"]: row["value"] for row in sound}, self.run_cells(keys, for_each=faults)
 

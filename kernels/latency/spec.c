@@ -51,6 +51,11 @@ static bool check(const json_t *definition, const Settings *settings, Error *err
            FAIL(error, "a chase needs two nodes; use a size of at least %dB", 2 * CHASE_NODE_BYTES);
 }
 
+static bool ignores(const Settings *settings, const char *name) {
+    return settings_is(settings, "operation", "launch") &&
+           (text_equal(name, "size") || text_equal(name, "memory"));
+}
+
 static const Metric metrics[] = {
     {.name = "latency",
      .unit = "s",
@@ -67,5 +72,6 @@ const WorkloadSpec latency_spec = {
     .parameter_count = COUNT_OF(parameters),
     .metrics = metrics,
     .metric_count = COUNT_OF(metrics),
+    .ignores = ignores,
     .check = check,
 };

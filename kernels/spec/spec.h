@@ -101,6 +101,8 @@ typedef struct {
 
     /* Optional. Whether the definition uses a parameter that the spec does not declare. */
     bool (*uses)(const json_t *definition, const char *name);
+    /* Optional. Whether the cell's other settings leave that parameter without effect. */
+    bool (*ignores)(const Settings *settings, const char *name);
     /* Optional. Refuses a combination that no machine could run, with the way out. It is called
      * for every cell of a plan, so it is quick and does no I/O. */
     bool (*check)(const json_t *definition, const Settings *settings, Error *error);

@@ -148,6 +148,13 @@ static bool check(const json_t *definition, const Settings *settings, Error *err
     return true;
 }
 
+static bool ignores(const Settings *settings, const char *name) {
+    TransferSettings transfer = transfer_settings(settings);
+    return (text_equal(name, "memory") && transfer.direction == DIRECTION_D2D) ||
+           (text_equal(name, "kernel_share") && !settings_is(settings, "engine", "both")) ||
+           ((text_equal(name, "threads") || text_equal(name, "piece")) && !transfer.staged);
+}
+
 static bool is_on_devices(const Settings *settings) {
     return settings_find(settings, "devices") != NULL;
 }
@@ -252,5 +259,6 @@ const WorkloadSpec transfer_spec = {
     .parameter_count = COUNT_OF(parameters),
     .metrics = metrics,
     .metric_count = COUNT_OF(metrics),
+    .ignores = ignores,
     .check = check,
 };

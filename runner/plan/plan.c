@@ -133,9 +133,12 @@ static const Placement *place(Planner *planner, const WorkloadSpec *spec, const 
     return placement;
 }
 
-/* A second level of a variable that these cells lack would be compared with itself. */
-static bool check_variable(const Experiment *experiment, const Settings *settings, Error *cause) {
-    return experiment->named_levels || settings_find(settings, experiment->variable) ||
+/* A second level of a variable without effect would be compared with itself. */
+static bool check_variable(const Experiment *experiment, const WorkloadSpec *spec, const Settings *settings,
+                           Error *cause) {
+    return experiment->named_levels ||
+           (settings_find(settings, experiment->variable) &&
+            !(spec->ignores && spec->ignores(settings, experiment->variable))) ||
            FAIL(cause,
                 "`%s` has no effect here, so its levels would be the same cell; measure it in an experiment "
                 "of its own, or `exclude` all levels but one",
@@ -147,7 +150,7 @@ static bool add_cell(Planner *planner, const Experiment *experiment, const Level
     Settings settings = plan_settings(&planner->scratch, level, &comparison->context);
     Error cause;
     if (!check_cell(level->workload, &settings, &cause) ||
-        (comparison->cell_count && !check_variable(experiment, &settings, &cause))) {
+        (comparison->cell_count && !check_variable(experiment, level->workload->spec, &settings, &cause))) {
         return REFUSE(planner->reader, experiment->place, cause.message, "cannot run %s",
                       plan_cell_name(&planner->scratch, experiment, level, &comparison->context));
     }

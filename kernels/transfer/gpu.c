@@ -137,7 +137,7 @@ static double bandwidth_one_way(const Transfer *transfer, enum cudaMemcpyKind wa
     for (size_t i = 0; i < transfer->lanes->stream_count; i++) {
         if (transfer->lanes->items[i % lane_count].way == way) {
             bytes += i < lane_count ? bytes_of_lane(&transfer->settings) : 0;
-            end_s = fmax(end_s, transfer->timer.ends_s[i]);
+            end_s = fmax(end_s, transfer->timer.ends_s[lanes_stream_of(transfer->lanes, i)]);
         }
     }
     return bytes / end_s;

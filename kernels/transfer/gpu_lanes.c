@@ -65,10 +65,27 @@ bool lanes_create(Lanes *lanes, Measurement *measurement, const TransferSettings
     return ok && gpu_settle(away.gpu, error);
 }
 
-static bool enqueue_kernel(const Lanes *lanes, const Lane *lane, cudaStream_t stream, Error *error) {
-    /* One block on each multiprocessor fills the link, and leaves room for the other direction. */
+size_t lanes_stream_of(const Lanes *lanes, size_t lane) {
+    const TransferSettings *settings = &lanes->settings;
+    bool in_pairs = settings->direction == DIRECTION_BIDIRECTIONAL &&
+                    settings->kernel_bytes == settings->size_bytes && lanes->host_kind != MEMORY_MANAGED;
+    return in_pairs ? lane - lane % 2 : lane;
+}
+
+static bool enqueue_kernel(const Lanes *lanes, size_t index, cudaStream_t stream, Error *error) {
+    const Lane *lane = &lanes->items[index];
+    if (lanes_stream_of(lanes, index) != index) {
+        return true;
+    }
+    /* One block on each multiprocessor fills the link. */
     unsigned max_blocks =
         lanes->host_kind == MEMORY_DEVICE ? INT32_MAX : (unsigned)lanes->gpu->multiprocessors;
+    if (index + 1 < lanes->settings.streams && lanes_stream_of(lanes, index + 1) == index) {
+        return CUDA(launch_exchange(lane[0].destination.kernel_address, lane[0].source.kernel_address,
+                                    lane[1].destination.kernel_address, lane[1].source.kernel_address,
+                                    lanes->settings.kernel_bytes, max_blocks, stream),
+                    error);
+    }
     return CUDA(launch_copy(lane->destination.kernel_address, lane->source.kernel_address,
                             lanes->settings.kernel_bytes, max_blocks, stream),
                 error);
@@ -95,7 +112,7 @@ bool lanes_enqueue(const Lanes *lanes, const cudaStream_t *streams, Error *error
         for (size_t i = 0; ok && i < settings->streams; i++) {
             const Lane *lane = &lanes->items[i];
             size_t last_stream = lanes->stream_count - settings->streams + i;
-            ok = (settings->kernel_bytes == 0 || enqueue_kernel(lanes, lane, streams[i], error)) &&
+            ok = (settings->kernel_bytes == 0 || enqueue_kernel(lanes, i, streams[i], error)) &&
                  (settings->kernel_bytes == settings->size_bytes ||
                   enqueue_copy(lanes, lane, streams[last_stream], error));
         }

@@ -31,3 +31,6 @@ bool lanes_enqueue(const Lanes *lanes, const cudaStream_t *streams, Error *error
 
 bool lanes_verify(const Lanes *lanes, Error *error);
 void lanes_destroy(Lanes *lanes);
+
+/* The stream on which a lane ends: its own, or its neighbour's where one kernel makes both their copies. */
+size_t lanes_stream_of(const Lanes *lanes, size_t lane);

@@ -10,6 +10,10 @@ extern "C" {
 cudaError_t launch_copy(void *destination, const void *source, size_t bytes, unsigned max_blocks,
                         cudaStream_t stream);
 
+/* Two such copies in step, for the two ways of a link. */
+cudaError_t launch_exchange(void *first_destination, const void *first_source, void *second_destination,
+                            const void *second_source, size_t bytes, unsigned blocks, cudaStream_t stream);
+
 #ifdef __cplusplus
 }
 #endif

@@ -12,3 +12,10 @@ cudaError_t launch_copy(void *destination, const void *source, size_t bytes, uns
     fake_copy(destination, source, bytes, stream);
     return cudaSuccess;
 }
+
+cudaError_t launch_exchange(void *first_destination, const void *first_source, void *second_destination,
+                            const void *second_source, size_t bytes, unsigned blocks, cudaStream_t stream) {
+    cudaError_t status = launch_copy(first_destination, first_source, bytes, blocks, stream);
+    return status == cudaSuccess ? launch_copy(second_destination, second_source, bytes, blocks, stream)
+                                 : status;
+}

@@ -1,6 +1,6 @@
-"""What gpuexp itself costs: planning, and starting a `command` beside hyperfine.
+"""What gpuexp itself costs: planning, starting a `command` beside hyperfine, and running pcie_numa.
 
-    python3 benchmarks/runner.py build/gpuexp
+    python3 benchmarks/runner.py build/gpuexp plan command run
 """
 
 import json
@@ -64,7 +64,25 @@ def command(program: str, folder: Path, rounds: int = 20, runs: int = 2000) -> N
         print(f"{title}: {each}; ratio {statistics.median(ratios):.3f} [{ratios[5]:.3f}, {ratios[14]:.3f}]")
 
 
+def run(program: str, folder: Path) -> None:
+    """The time in which gpuexp has no worker, from a look at its children every half millisecond."""
+    words: list[Word] = [program, "run", "pcie_numa", "--quiet", "--allow-skips", "--db", folder / "run.db"]
+    started = before = time.perf_counter()
+    alone = 0.0
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            has_worker = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+            now = time.perf_counter()
+            alone += 0 if has_worker else now - before
+            before = now
+            time.sleep(0.0005)
+    print(
+        f"pcie_numa: {before - started:.2f} s, of which {alone:.3f} s, {alone / (before - started):.2%}, without a worker"
+    )
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        plan(sys.argv[1], Path(scratch))
-        command(sys.argv[1], Path(scratch))
+        for benchmark in (plan, command, run):
+            if benchmark.__name__ in sys.argv[2:]:
+                benchmark(sys.argv[1], Path(scratch))

@@ -23,7 +23,7 @@ experiments:
   - {name: copy, set: {function: Copy, operation: copy}}
   - {name: scale, set: {function: Mul, operation: scale}}
   - {name: add, set: {function: Add, operation: add}}
-  - {name: triad, set: {function: Triad, operation: triad}}
+  - {name: triad, rounds: 20, set: {function: Triad, operation: triad}}
   - {name: dot, set: {function: Dot, operation: dot}}
 
   # Both tools take one bound thread for each core.

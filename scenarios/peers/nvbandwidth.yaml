@@ -10,7 +10,7 @@ tolerance: 1%
 set: {device: 0, affinity: near, size: 512MiB, memory: pinned, copies: 16}
 vary:
   tool:
-    nvbandwidth:
+    nvbandwidth: &peer
       workload: command
       command: [nvbandwidth, --testcase, "{test}"]
       metrics:
@@ -18,13 +18,25 @@ vary:
       metric: bandwidth
       warmup: 0
       repetitions: 1
-    gpuexp: {workload: transfer, warmup: 0, repetitions: 3}
+    gpuexp: &ours {workload: transfer, warmup: 0, repetitions: 3}
+
+# What might carry more than the plain copy does.
+x-attempts: &attempts
+  tool:
+    nvbandwidth: *peer
+    gpuexp: *ours
+    write_combined: {<<: *ours, copies: 2, memory: write_combined}
+    huge_pages: {<<: *ours, copies: 2, memory: registered}
+    two_streams: {<<: *ours, copies: 1, streams: 2}
+    both_engines: {<<: *ours, copies: 2, engine: both, kernel_share: 10}
 
 experiments:
   - name: h2d
     set: {test: host_to_device_memcpy_ce, direction: h2d}
+    vary: *attempts
   - name: d2h
     set: {test: device_to_host_memcpy_ce, direction: d2h}
+    vary: *attempts
   - name: h2d_kernel
     set: {test: host_to_device_memcpy_sm, direction: h2d, engine: kernel}
   - name: d2h_kernel
@@ -39,7 +51,7 @@ experiments:
     set: {test: device_to_host_bidirectional_memcpy_ce, direction: bidirectional}
     metric: bandwidth_d2h
 
-  # Here nvbandwidth reports half of the total, which is what the slower way comes to.
+  # Here nvbandwidth reports half of the total, and gpuexp's two ways end together.
   - name: both_kernel
     set: {test: host_to_device_bidirectional_memcpy_sm, direction: bidirectional, engine: kernel}
     metric: bandwidth_h2d

@@ -53,6 +53,9 @@ for purpose in "$@"; do
         need_program clang clang
         [[ -e $(clang --print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer-$(uname -m).a ]] || missing+=(libclang-rt-dev)
         ;;
+    locale)
+        [[ -e /usr/share/i18n/locales/tr_TR ]] || missing+=(locales)
+        ;;
     browser)
         need_program chromium chromium
         ;;
@@ -62,7 +65,7 @@ for purpose in "$@"; do
         done
         ;;
     *)
-        echo "usage: $0 [build] [test] [package] [cluster] [fuzz] [browser] [lint]" >&2
+        echo "usage: $0 [build] [test] [package] [cluster] [fuzz] [locale] [browser] [lint]" >&2
         exit 2
         ;;
     esac

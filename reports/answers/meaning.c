@@ -79,14 +79,15 @@ static const char *tell_bound(Arena *arena, const ExperimentRecord *experiment, 
     if (isnan(load.total_s) || !load.longest_computing.name) {
         return NULL;
     }
-    bool copy_bound = load.longest_copy.time_s > load.computing_s;
+    /* Copies that do not overlap can take most of the time although each is shorter than the computing. */
+    double gain = figure(cell, "free_transfer_gain");
+    bool copy_bound = load.longest_copy.time_s > load.computing_s || (load.longest_copy.name && gain > 2);
     const char *text =
         arena_printf(arena, "%s bounds the pipeline, with %s of the %s that a frame's stages take%s%s.",
                      copy_bound ? arena_printf(arena, "the %s stage", load.longest_copy.name) : "computing",
                      units_format(arena, copy_bound ? load.longest_copy.time_s : load.computing_s, "s"),
                      units_format(arena, load.total_s, "s"), copy_bound ? "" : "; its longest stage is ",
                      copy_bound ? "" : load.longest_computing.name);
-    double gain = figure(cell, "free_transfer_gain");
     return isnan(gain) ? text
                        : arena_printf(arena, "%s Free transfers would give at most %s times the frame rate.",
                                       text, wording_ratio(arena, fmax(gain, 1)));

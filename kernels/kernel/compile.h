@@ -8,6 +8,7 @@
 typedef struct {
     const void *cubin;
     const char *symbol; /* the entry's mangled name */
+    size_t parameter_count;
     const char *nvrtc_version;
 } Compiled;
 

@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,7 +27,10 @@ typedef struct {
     int (*log)(Program, char *log);
     int (*cubin_size)(Program, size_t *bytes);
     int (*cubin)(Program, char *cubin);
+    int (*ptx_size)(Program, size_t *bytes);
+    int (*ptx)(Program, char *ptx);
     int (*mangled_name)(Program, const char *expression, const char **name);
+    const char *folder; /* in which the library lies */
 } Nvrtc;
 
 static bool load(Nvrtc *nvrtc, Measurement *measurement, Error *error) {
@@ -44,6 +48,8 @@ static bool load(Nvrtc *nvrtc, Measurement *measurement, Error *error) {
         {"nvrtcGetProgramLog", &nvrtc->log},
         {"nvrtcGetCUBINSize", &nvrtc->cubin_size},
         {"nvrtcGetCUBIN", &nvrtc->cubin},
+        {"nvrtcGetPTXSize", &nvrtc->ptx_size},
+        {"nvrtcGetPTX", &nvrtc->ptx},
         {"nvrtcGetLoweredName", &nvrtc->mangled_name},
     };
     const char *name = arena_printf(measurement->arena, "libnvrtc.so.%d", CUDART_VERSION / 1000);
@@ -56,6 +62,9 @@ static bool load(Nvrtc *nvrtc, Measurement *measurement, Error *error) {
         }
         memcpy(functions[i].slot, &function, sizeof function);
     }
+    char *folder = ARENA_NEW(measurement->arena, char, PATH_MAX);
+    dlinfo(library, RTLD_DI_ORIGIN, folder);
+    nvrtc->folder = folder;
     return true;
 }
 
@@ -73,11 +82,14 @@ static bool is_variable(const char *name) {
            !spec_parameter(spec_find("kernel"), name);
 }
 
-static const char **options_for(Arena *arena, const char *architecture, const Launch *launch,
-                                const Settings *settings, size_t *count) {
+static const char **options_for(Arena *arena, const Nvrtc *nvrtc, const char *architecture,
+                                const Launch *launch, const Settings *settings, size_t *count) {
     const char *const fixed[] = {
         arena_printf(arena, "--gpu-architecture=%s", architecture),
         "--generate-line-info",
+        /* The headers of the toolkit that is here, else those of the build's. */
+        arena_printf(arena, "--include-path=%s/../include", nvrtc->folder),
+        arena_printf(arena, "--include-path=%s/../include/cccl", nvrtc->folder),
         "--include-path=" TOOLKIT_LIBRARIES "/../include",
         "--include-path=" TOOLKIT_LIBRARIES "/../include/cccl",
         /* A source that defines a variable's macro anew would make all levels the same kernel. */
@@ -123,6 +135,25 @@ static bool check(const Nvrtc *nvrtc, int status, Error *error) {
     return status == NVRTC_SUCCESS || FAIL(error, "NVRTC failed: %s", nvrtc->describe(status));
 }
 
+/* The driver tells the number only by failing for one more, which compute-sanitizer reports as an error. */
+static bool count_parameters(Arena *arena, const Nvrtc *nvrtc, Program program, Compiled *compiled,
+                             Error *error) {
+    size_t bytes = 0;
+    if (!check(nvrtc, nvrtc->ptx_size(program, &bytes), error)) {
+        return false;
+    }
+    char *ptx = arena_alloc(arena, bytes + 1, 1);
+    if (!check(nvrtc, nvrtc->ptx(program, ptx), error)) {
+        return false;
+    }
+    const char *list = strstr(ptx, arena_printf(arena, ".entry %s(", compiled->symbol));
+    const char *end = list ? strchr(list, ')') : NULL;
+    while (end && (list = strstr(list + 1, ".param ")) && list < end) {
+        compiled->parameter_count++;
+    }
+    return true;
+}
+
 static bool take_result(Arena *arena, const Nvrtc *nvrtc, Program program, const char *entry,
                         Compiled *compiled, Error *error) {
     size_t bytes = 0;
@@ -135,8 +166,10 @@ static bool take_result(Arena *arena, const Nvrtc *nvrtc, Program program, const
         return false;
     }
     char *cubin = arena_alloc(arena, bytes, 1);
-    *compiled = (Compiled){cubin, arena_text(arena, symbol), arena_printf(arena, "%d.%d", major, minor)};
-    return check(nvrtc, nvrtc->cubin(program, cubin), error);
+    *compiled = (Compiled){cubin, arena_text(arena, symbol),
+                           .nvrtc_version = arena_printf(arena, "%d.%d", major, minor)};
+    return check(nvrtc, nvrtc->cubin(program, cubin), error) &&
+           count_parameters(arena, nvrtc, program, compiled, error);
 }
 
 bool compile_launch(Measurement *measurement, const Launch *launch, const Settings *settings,
@@ -150,7 +183,7 @@ bool compile_launch(Measurement *measurement, const Launch *launch, const Settin
     }
     size_t count = 0;
     const char *architecture = architecture_of(arena, measurement->job->gpu);
-    const char **options = options_for(arena, architecture, launch, settings, &count);
+    const char **options = options_for(arena, &nvrtc, architecture, launch, settings, &count);
     int status = nvrtc.add_name(program, launch->entry);
     status = status == NVRTC_SUCCESS ? nvrtc.compile(program, (int)count, options) : status;
     bool ok = false;

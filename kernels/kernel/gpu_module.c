@@ -59,30 +59,28 @@ static bool check(const Driver *driver, CUresult status, const char *action, Err
     return FAIL(error, "%s failed: %s", action, cause ? cause : "unknown error");
 }
 
-static bool check_arguments(const Module *module, const Launch *launch, Error *error) {
-    size_t count = 0;
-    size_t offset = 0;
-    size_t bytes = 0;
-    for (;; count++) {
-        CUresult status = module->driver->get_parameter(module->function, count, &offset, &bytes);
-        if (status == CUDA_ERROR_INVALID_VALUE) { /* past the last one */
-            break;
-        }
-        if (!check(module->driver, status, "cuFuncGetParamInfo", error)) {
+static bool check_arguments(const Module *module, const Launch *launch, size_t count, Error *error) {
+    if (count != launch->argument_count) {
+        return FAIL(error, "%s has %zu parameter%s, but `arguments` lists %zu", launch->entry, count,
+                    text_plural(count), launch->argument_count);
+    }
+    for (size_t i = 0; module->driver->get_parameter && i < count; i++) {
+        size_t offset = 0;
+        size_t bytes = 0;
+        if (!check(module->driver, module->driver->get_parameter(module->function, i, &offset, &bytes),
+                   "cuFuncGetParamInfo", error)) {
             return false;
         }
-        const Argument *argument = count < launch->argument_count ? &launch->arguments[count] : NULL;
-        if (argument && bytes != (argument->role ? sizeof(void *) : argument->type->bytes)) {
+        const Argument *argument = &launch->arguments[i];
+        if (bytes != (argument->role ? sizeof(void *) : argument->type->bytes)) {
             return FAIL(error,
                         "parameter %zu of %s has %zu bytes, but the argument '%s' is %s; check the order and "
                         "the types",
-                        count + 1, launch->entry, bytes, argument->name,
+                        i + 1, launch->entry, bytes, argument->name,
                         argument->role ? "a pointer" : argument->type->name);
         }
     }
-    return count == launch->argument_count ||
-           FAIL(error, "%s has %zu parameter%s, but `arguments` lists %zu", launch->entry, count,
-                text_plural(count), launch->argument_count);
+    return true;
 }
 
 bool module_load(Module *module, Arena *arena, const Compiled *compiled, const Launch *launch, Error *error) {
@@ -96,7 +94,7 @@ bool module_load(Module *module, Arena *arena, const Compiled *compiled, const L
     }
     CUfunction function = module->function;
     const char *asking = arena_printf(arena, "asking for %u bytes of `launch_shared`", launch->shared_bytes);
-    return (!driver->get_parameter || check_arguments(module, launch, error)) &&
+    return check_arguments(module, launch, compiled->parameter_count, error) &&
            check(driver, driver->get_attribute(&module->registers, CU_FUNC_ATTRIBUTE_NUM_REGS, function),
                  "cuFuncGetAttribute", error) &&
            check(driver,

@@ -67,7 +67,8 @@ static CUresult get_parameter(CUfunction function, size_t index, size_t *offset,
     DRIVER_CALL()
     *offset = index < 3 ? 8 * index : 20;
     *bytes = index < 2 ? 8 : 4;
-    return index < 4 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    fake_require(index < 4, "a parameter past the last is asked for");
+    return CUDA_SUCCESS;
 }
 
 /* One thread does one element. */

@@ -40,8 +40,6 @@ class OwnKernelTest(GpuTest):
         }
         if float(self.machine["gpus"][0]["compute_capability"]) < 7:
             self.skipTest("a block has only 48 KiB of shared memory")
-        if tuple(map(int, self.machine["cuda_driver"].split("."))) < (12, 4):
-            del levels["short"]
         text = scenario(
             "kernel",
             source=self.write(SOURCE, "mix.cu"),
@@ -57,5 +55,4 @@ class OwnKernelTest(GpuTest):
         self.assertEqual((reasons["base"], reasons["wider"]), (None, None))
         self.assertIn("total[0] is 2002, and the baseline's is 1001", reasons["twice"])
         self.assertIn("data[0] is", reasons["larger"])
-        if "short" in levels:
-            self.assertIn("has 5 parameters", reasons["short"])
+        self.assertIn("has 5 parameters", reasons["short"])

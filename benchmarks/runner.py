@@ -77,7 +77,8 @@ def run(program: str, folder: Path) -> None:
             before = now
             time.sleep(0.0005)
     print(
-        f"pcie_numa: {before - started:.2f} s, of which {alone:.3f} s, {alone / (before - started):.2%}, without a worker"
+        f"pcie_numa: {before - started:.2f} s, of which {alone:.3f} s without a worker:"
+        f" {alone / (before - started):.2%}"
     )
 
 

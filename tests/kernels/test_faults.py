@@ -79,7 +79,7 @@ class FaultTest(FakeGpuTest):
 
         sound, calls = self.count_calls(library, count)
         self.assertEqual({row["status"] for row in sound}, {"ok"}, sound[0]["reason"])
-        if "vary" in keys:  # only the last level's calls count
+        if keys.get("vary"):  # only the last level's calls count
             first = {"version": {"right": keys["vary"]["version"]["right"]}}
             keys_of_first = {**keys, "vary": first}
             calls -= self.count_calls(library, lambda variables: count(variables, keys_of_first))[1]

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 Word = str | Path
@@ -84,6 +85,7 @@ def run(program: str, folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for benchmark in (plan, command, run):
+        benchmarks: list[Callable[[str, Path], None]] = [plan, command, run]
+        for benchmark in benchmarks:
             if benchmark.__name__ in sys.argv[2:]:
                 benchmark(sys.argv[1], Path(scratch))

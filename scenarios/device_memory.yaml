@@ -1,4 +1,5 @@
-# Run it with `gpuexp run device_memory`. It needs 4 GiB of device memory.
+# Run it with `gpuexp run device_memory`. docs/questions/device_memory.md tells how to read the result.
+# It needs 4 GiB of device memory.
 name: device_memory
 description: Why does a simple kernel miss the peak of the GPU's memory, and what closes the gap?
 

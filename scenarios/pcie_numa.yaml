@@ -1,4 +1,5 @@
-# Run it with `gpuexp run pcie_numa`. CUDA_VISIBLE_DEVICES chooses the GPU.
+# Run it with `gpuexp run pcie_numa`. docs/questions/bandwidth.md tells how to read the result.
+# CUDA_VISIBLE_DEVICES chooses the GPU.
 name: pcie_numa
 description: What decides the bandwidth between host and GPU?
 

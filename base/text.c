@@ -1,6 +1,8 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <iconv.h>
+#include <stdint.h>
 #include <string.h>
 #include <strings.h>
 
@@ -34,6 +36,30 @@ char *text_printable(Arena *arena, const char *text) {
         }
     }
     return copy;
+}
+
+const char *text_decode(Arena *arena, const char *bytes, size_t size_bytes, size_t *length) {
+    static const char utf8_mark[] = "\xef\xbb\xbf";
+    bool is_utf16 =
+        size_bytes >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+    size_t room = is_utf16 ? 2 * size_bytes : size_bytes;
+    char *text = ARENA_NEW(arena, char, room + 1);
+    char *end = text;
+    if (is_utf16) {
+        iconv_t converter = iconv_open("UTF-8", "UTF-16");
+        if ((intptr_t)converter != -1) {
+            iconv(converter, (char **)&bytes, &size_bytes, &end, &room);
+            iconv_close(converter);
+        }
+        end += size_bytes > 0;
+    } else {
+        end = mempcpy(text, bytes, size_bytes);
+    }
+    text += strncmp(text, utf8_mark, strlen(utf8_mark)) == 0 ? strlen(utf8_mark) : 0;
+    if (length) {
+        *length = (size_t)(end - text);
+    }
+    return text;
 }
 
 size_t text_width(const char *text) {

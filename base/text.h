@@ -14,6 +14,11 @@ char *text_lower(Arena *arena, const char *text);
  * characters become '?', as does everything past ASCII in text that is not UTF-8. */
 char *text_printable(Arena *arena, const char *text);
 
+/* A file's text as UTF-8, without a byte order mark. After the mark of UTF-16 it is converted, and ends in
+ * a NUL where it is not valid; anything else is taken as it is. `length`, unless NULL, gets the number of
+ * bytes, so that a caller can tell if there is a NUL among them. */
+const char *text_decode(Arena *arena, const char *bytes, size_t size_bytes, size_t *length);
+
 /* The number of characters in UTF-8 text. */
 size_t text_width(const char *text);
 

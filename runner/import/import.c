@@ -85,10 +85,14 @@ bool import_parse(Arena *arena, const char *name, const char *bytes, size_t size
     if (size_bytes > IMPORT_MAX_BYTES) {
         return FAIL(error, "%s: larger than %d MiB; split the file", name, IMPORT_MAX_BYTES >> 20);
     }
-    if (memchr(bytes, '\0', size_bytes)) {
-        return FAIL(error, "%s: this is binary, or text in UTF-16; save it as UTF-8", name);
+    size_t length = 0;
+    const char *text = text_decode(arena, bytes, size_bytes, &length);
+    if (strlen(text) != length) {
+        return FAIL(
+            error,
+            "%s: this is binary, or UTF-16 that is damaged or lacks its byte order mark; save it as UTF-8",
+            name);
     }
-    const char *text = memcpy(ARENA_NEW(arena, char, size_bytes + 1), bytes, size_bytes);
     Parser parser = {.arena = arena, .error = error, .facts = facts};
     if (!parser_read(&parser, text)) {
         return FAIL(error, "%s:%zu: %s", name, parser.line_number, text_printable(arena, error->message));

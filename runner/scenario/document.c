@@ -3,8 +3,6 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <iconv.h>
-#include <stdint.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -255,21 +253,6 @@ static bool read_node(Parser *parser, size_t depth, Node **node) {
     return ok;
 }
 
-/* The text that libyaml is reading, in UTF-8 and without a byte order mark. */
-static const char *decoded(Arena *arena, const char *bytes, size_t size_bytes, yaml_encoding_t encoding) {
-    static const char *const names[] = {"UTF-8", [YAML_UTF8_ENCODING] = "UTF-8", "UTF-16LE", "UTF-16BE"};
-    static const char mark[] = "\xef\xbb\xbf";
-    size_t room = 2 * size_bytes;
-    char *text = ARENA_NEW(arena, char, room + 1);
-    char *end = text;
-    iconv_t converter = iconv_open("UTF-8", names[encoding]);
-    if ((intptr_t)converter != -1) {
-        iconv(converter, (char **)&bytes, &size_bytes, &end, &room);
-        iconv_close(converter);
-    }
-    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
-}
-
 /* Empty documents, as a stray `---` makes them, do not count. */
 static Node *read_documents(Parser *parser) {
     Node *root = new_node(parser, NODE_NULL, (yaml_mark_t){0});
@@ -302,7 +285,7 @@ Node *document_parse(const Reader *reader, const char *name, const char *bytes, 
 
     bool started = yaml_parser_parse(&parser.yaml, &parser.event);
     if (quoted) {
-        parser.source->text = decoded(reader->arena, bytes, size_bytes, parser.yaml.encoding);
+        parser.source->text = text_decode(reader->arena, bytes, size_bytes, NULL);
     }
     Node *root = started || refuse_encoding(&parser) ? read_documents(&parser) : NULL;
 

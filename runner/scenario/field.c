@@ -143,7 +143,7 @@ static bool read_text(const Reader *reader, const Pair *pair, json_t *object) {
 
 static bool read_file(const Scope *scope, const Pair *pair, json_t *definition) {
     const Reader *reader = scope->reader;
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+
     const Node *node = pair->value;
     if (!node_expect(reader, node, NODE_SCALAR, pair->name, "my_kernel.cu")) {
         return false;
@@ -159,12 +159,9 @@ static bool read_file(const Scope *scope, const Pair *pair, json_t *definition) 
     if (!scope_spend(scope, node, read.size_bytes / FILE_BYTES_PER_VALUE)) {
         return false;
     }
-    const char *text = read.bytes;
-    size_t skipped =
-        strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
-    json_t *file = strlen(text) == read.size_bytes
-                       ? json_pack("{ss ss}", "path", node->text, "text", text + skipped)
-                       : NULL;
+    size_t length = 0;
+    const char *text = text_decode(reader->arena, read.bytes, read.size_bytes, &length);
+    json_t *file = strlen(text) == length ? json_pack("{ss ss}", "path", node->text, "text", text) : NULL;
     return json_object_set_new(definition, pair->name, file) == 0 ||
            REFUSE(reader, node, "save it as plain text in UTF-8", "%s is not UTF-8 text", path);
 }

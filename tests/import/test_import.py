@@ -64,6 +64,15 @@ class ImportTest(ProgramTest):
         ]:
             self.assertEqual(self.values(pasted), [12.5e9, 13e9])
 
+    def test_utf16_as_powershell_saves_it_reads_the_same_unless_it_is_damaged(self):
+        text = "\ufeff" + new_layout("GB", 12.5, 13)
+        for encoding in ("utf-16-le", "utf-16-be"):
+            (self.folder / "in.txt").write_bytes(text.encode(encoding))
+            self.gpuexp("import", "in.txt")
+            self.assertEqual(sorted(round(row["value"]) for row in self.rows()), [12.5e9, 13e9])
+        (self.folder / "in.txt").write_bytes((text + "\ud800 more").encode("utf-16-le", "surrogatepass"))
+        self.assertIn("damaged", self.gpuexp("import", "in.txt", code=2).stderr)
+
     def test_nvbandwidths_local_copy_counts_the_read_and_the_write(self):
         self.assertEqual(sorted(self.values(NVBANDWIDTH)), [12.5e9, 25e9, 1400e9])
         self.assertEqual({(row["gpu"], row["params"]["size"]) for row in self.rows()}, {("A100", 64 << 20)})

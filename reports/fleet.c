@@ -10,6 +10,8 @@
 #include "reports/wording.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { MOST_CELLS_SHOWN = 5 }; /* of one node */
 
@@ -244,6 +246,10 @@ static void add_outlier(Document *document, const Node *node) {
     }
 }
 
+static int by_name(const void *a, const void *b) {
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 static void add_groups(Document *document, const Fleet *fleet) {
     Arena *arena = document->arena;
     size_t judged = 0;
@@ -251,6 +257,7 @@ static void add_groups(Document *document, const Fleet *fleet) {
     document_add_table(document, "lrrrl");
     DOCUMENT_ROW(document, "hardware", "nodes", "judged", "behind", "names");
     for (const Group *group = fleet->groups; group < fleet->groups + fleet->group_keys.count; group++) {
+        qsort(group->hosts, group->count, sizeof *group->hosts, by_name);
         DOCUMENT_ROW(document, group->hardware, arena_printf(arena, "%zu", group->count),
                      arena_printf(arena, "%zu", group->judged), arena_printf(arena, "%zu", group->behind),
                      wording_list(arena, group->hosts, group->count));

@@ -68,7 +68,10 @@ void status_print_requirements(const Plan *plan, FILE *output) {
     for (size_t i = 0; i < checks.count; i++) {
         const Check *check = &checks.items[i];
         fprintf(output, "%s: %s here; found: %s\n", text_printable(&arena, check->name),
-                check_is_unmet(check) ? "NOT MET" : "met", text_printable(&arena, check->message));
+                check->result == CHECK_UNCHECKED ? "cannot be checked"
+                : check_is_unmet(check)          ? "NOT MET"
+                                                 : "met",
+                text_printable(&arena, check->message));
     }
     arena_clear(&arena);
 }

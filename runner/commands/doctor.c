@@ -70,7 +70,9 @@ static int examine(const Arguments *given, RunRecord *stored) {
 static Document compose(Arena *arena, RunResult result, Findings findings) {
     const RunRecord *run = result.record;
     Document document = {.arena = arena};
-    DOCUMENT_PRINTF(&document, BLOCK_TITLE, "gpuexp doctor on %s", run->host ? run->host : "an unknown host");
+    DOCUMENT_PRINTF(&document, BLOCK_TITLE, "gpuexp doctor on %s%s",
+                    run->host ? run->host : "an unknown host",
+                    run->status == RUN_INTERRUPTED ? " (interrupted)" : "");
     document_add_items(&document, overview_machine(arena, run->machine));
     size_t gpus = json_array_size(json_object_get(run->machine, "gpus"));
     document_add(&document, BLOCK_PARAGRAPH,

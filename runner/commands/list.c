@@ -70,7 +70,7 @@ static void add_parameter(Table *table, const Parameter *parameter, const char *
 }
 
 static void list_workload(Arena *arena, const WorkloadSpec *spec) {
-    printf("%s: %s\n\n", spec->name, spec->help);
+    printf("%s: %s%s\n\n", spec->name, spec->help, spec->devices == ON_GPU ? " (GPU only)" : "");
     Table fields = {.arena = arena, .alignment = "lll"};
     for (size_t i = 0; i < spec->field_count; i++) {
         TABLE_ADD(&fields, spec->fields[i].name, spec->fields[i].required ? "required" : NULL,

@@ -95,11 +95,17 @@ class KernelTest(FakeGpuTest):
         self.assertEqual(json.loads(definition)["source"]["text"], KERNEL_SOURCE)
         self.assertEqual(json.loads(differs), {"source": "b.cu"})
 
-    def test_bad_definitions_are_refused_with_the_cause(self):
+    def test_a_source_in_utf16_is_the_same_source(self):
         (self.folder / "wide.cu").write_text(KERNEL_SOURCE, encoding="utf-16")
+        self.gpuexp("run", self.write(kernel(source="wide.cu")), "--allow-skips")
+        [(definition,)] = self.sql("SELECT definition FROM cells")
+        self.assertEqual(json.loads(definition)["source"]["text"], KERNEL_SOURCE)
+
+    def test_bad_definitions_are_refused_with_the_cause(self):
+        (self.folder / "latin.cu").write_text(KERNEL_SOURCE + "// Größe", encoding="latin-1")
         for keys, cause in [
             ({"source": "absent.cu"}, "No such file"),
-            ({"source": "wide.cu"}, "not UTF-8"),
+            ({"source": "latin.cu"}, "not UTF-8"),
             ({"launch_grid": "n / (n - 1000)"}, "division by zero"),
             ({"launch_block": [64, 32]}, "at most 1024 threads"),
             ({"launch_grid": [1, 1, 1, 1]}, "at most 3 values"),

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <iconv.h>
-#include <stdint.h>
 #include <string.h>
 #include <strings.h>
 
@@ -147,6 +146,13 @@ const char *text_closest(const char *word, const char *const *items) {
         }
     }
     return best;
+}
+
+uint64_t text_hash(uint64_t hash, const char *bytes, size_t size_bytes) {
+    for (size_t i = 0; i < size_bytes; i++) {
+        hash = (hash ^ (unsigned char)bytes[i]) * UINT64_C(0x100000001b3);
+    }
+    return hash;
 }
 
 const char *text_plural(size_t count) {

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Equality where either side may be NULL. */
 bool text_equal(const char *a, const char *b);
@@ -36,6 +37,9 @@ int text_index(const char *word, const char *const *items);
 
 /* The item of a NULL-terminated list that `word` is most likely a misspelling of, or NULL. */
 const char *text_closest(const char *word, const char *const *items);
+
+/* Continues an FNV-1a hash over the bytes. */
+uint64_t text_hash(uint64_t hash, const char *bytes, size_t size_bytes);
 
 /* "" for one, else "s". */
 const char *text_plural(size_t count);

@@ -17,6 +17,14 @@
         .help = "The GPU's clock, without launch gaps, or the host's, from the first call to the end"        \
     }
 
+/* The threads of a workload on the CPU. `whose` starts its help. */
+#define THREADS_PARAMETER(whose)                                                                             \
+    {                                                                                                        \
+        .name = "threads", .type = PARAMETER_COUNT, .fallback = "auto", .choices = CHOICES("auto"),          \
+        .minimum = 1, .maximum = 4096, .only = ON_CPU,                                                       \
+        .help = whose "; auto is one for each core of the affinity"                                          \
+    }
+
 /* Every GPU workload lists these last among its parameters and its metrics. The worker does the measuring,
  * by calling the workload's `run` many more times. */
 #define ENERGY_PARAMETER                                                                                     \

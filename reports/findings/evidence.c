@@ -14,10 +14,7 @@
 static const double margin_without_interval = 1.1;
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
-    for (; *text; text++) {
-        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-    }
-    return random_next(&(Random){hash});
+    return random_next(&(Random){text_hash(hash, text, strlen(text))});
 }
 
 /* Settings are summed, so that their order does not count and any of them can be taken out again. */

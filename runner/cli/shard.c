@@ -25,12 +25,9 @@ static bool parse_shard(Arena *arena, const char *text, int64_t *shard, int64_t 
                       BATCH_MAX_SHARDS);
 }
 
-/* FNV-1a, over the NUL too, which keeps the texts apart. */
+/* Over the NUL too, which keeps the texts apart. */
 static uint64_t hash_text(uint64_t hash, const char *text) {
-    do {
-        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-    } while (*text++);
-    return hash;
+    return text_hash(hash, text, strlen(text) + 1);
 }
 
 static const char *default_id(const Arguments *arguments, const json_t *overrides, const Scenario *scenarios,

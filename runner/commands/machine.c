@@ -2,9 +2,7 @@
 #include "base/json.h"
 #include "base/table.h"
 #include "base/units.h"
-#include "runner/cli/command.h"
-
-#include <strings.h>
+#include "runner/cli/output.h"
 
 static const Option option_format = {"--format", "FORMAT",
                                      "text or json; json has every fact that a run stores"};
@@ -81,17 +79,17 @@ static void print_text(Arena *arena, const Machine *machine) {
 
 static int run(const Arguments *arguments) {
     Error error;
-    const char *format = arguments_value(arguments, &option_format, "text");
-    bool as_json = strcasecmp(format, "json") == 0;
-    if (!as_json && strcasecmp(format, "text") != 0) {
-        error_set(&error, "unknown format '%s'; the choices are text, json", format);
+    enum { AS_TEXT, AS_JSON };
+    static const char *const formats[] = {[AS_TEXT] = "text", [AS_JSON] = "json", NULL};
+    int format = AS_TEXT;
+    if (!output_choose_format(arguments, &option_format, formats, &format, &error)) {
         return command_fail(EXIT_USAGE, &error);
     }
     Machine machine;
     if (!machine_survey(arguments->arena, &machine, &error)) {
         return command_fail(EXIT_FAILED, &error);
     }
-    if (as_json) {
+    if (format == AS_JSON) {
         json_dumpf(machine.facts, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
         putchar('\n');
     } else {

@@ -1,13 +1,13 @@
 /* A made-up /sys or /proc in a temporary folder, which a test finds in `*state`. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/file.h"
 #include "tests/unit.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define TREE_TEST(name) cmocka_unit_test_setup_teardown(name, tree_create, tree_destroy)
 
@@ -16,17 +16,11 @@ static inline int tree_create(void **state) {
     return mkdtemp(*state) ? 0 : -1;
 }
 
-static inline int tree_remove(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
 static inline int tree_destroy(void **state) {
-    int result = nftw(*state, tree_remove, 16, FTW_DEPTH | FTW_PHYS);
+    file_remove_tree(*state);
+    bool is_left = access(*state, F_OK) == 0;
     free(*state);
-    return result;
+    return is_left;
 }
 
 /* Makes the file's folders too. */

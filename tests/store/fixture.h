@@ -5,7 +5,6 @@
 #include "store/database.h"
 #include "tests/unit.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -23,13 +22,10 @@ static inline int enter_folder(void **state) {
     return *state ? chdir(*state) : -1;
 }
 
-static inline int remove_entry(const char *name, const struct stat *file __attribute__((unused)),
-                               int type __attribute__((unused)), struct FTW *walk __attribute__((unused))) {
-    return remove(name);
-}
-
 static inline int leave_folder(void **state) {
-    int result = chmod(*state, 0700) || chdir("/") || nftw(*state, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    int result = chmod(*state, 0700) || chdir("/");
+    file_remove_tree(*state);
+    result = result || access(*state, F_OK) == 0;
     arena_clear(&arena);
     return result;
 }

@@ -96,8 +96,7 @@ static int carry_out(const Arguments *arguments, Campaign *campaign) {
               : command_fail(signals_caught() ? EXIT_SIGNAL + signals_caught() : EXIT_FAILED, &error);
 }
 
-int request_execute_runs(const Arguments *arguments, const Request *request, RunRecord **runs,
-                         size_t *count) {
+int request_execute(const Arguments *arguments, const Request *request, RunRecord **runs, size_t *count) {
     Error error;
     Campaign campaign = {
         .arena = arguments->arena,
@@ -120,15 +119,5 @@ int request_execute_runs(const Arguments *arguments, const Request *request, Run
     store_close(campaign.store);
     *runs = campaign.runs;
     *count = campaign.run_count;
-    return code;
-}
-
-int request_execute(const Arguments *arguments, const Request *request, RunRecord *stored) {
-    RunRecord *runs = NULL;
-    size_t count = 0;
-    int code = request_execute_runs(arguments, request, &runs, &count);
-    if (code == EXIT_DONE && runs) {
-        *stored = runs[count - 1];
-    }
     return code;
 }

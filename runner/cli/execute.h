@@ -7,10 +7,7 @@ extern const Option option_quiet;
 extern const Option option_resume;
 extern const Option option_allow_move;
 
-/* Stores a run in the database of `--db`, and reads it back into `stored`. Returns EXIT_DONE if it got
- * that far, whatever became of the cells; otherwise it prints the error and returns the exit code. */
-int request_execute(const Arguments *arguments, const Request *request, RunRecord *stored);
-
-/* The same for a command with `--resume`, whose result is several runs after a move. Resuming changes
- * the request's plans. */
-int request_execute_runs(const Arguments *arguments, const Request *request, RunRecord **runs, size_t *count);
+/* Stores a run in the database of `--db`, and reads it back into `runs`. Returns EXIT_DONE if it got
+ * that far, whatever became of the cells; otherwise it prints the error and returns the exit code.
+ * There is one run, unless `--resume` follows or makes a move. Resuming changes the request's plans. */
+int request_execute(const Arguments *arguments, const Request *request, RunRecord **runs, size_t *count);

@@ -34,7 +34,7 @@ static const char *scenario_path(Arena *arena) {
     return "doctor";
 }
 
-static int execute_and_forget(Arguments *arguments, const Request *request, RunRecord *stored) {
+static int execute_and_forget(Arguments *arguments, const Request *request, RunRecord **runs, size_t *count) {
     const char *folder = getenv("TMPDIR");
     char *path =
         arena_printf(arguments->arena, "%s/gpuexp-doctor-XXXXXX", folder && *folder ? folder : "/tmp");
@@ -46,12 +46,12 @@ static int execute_and_forget(Arguments *arguments, const Request *request, RunR
     }
     close(file);
     give(arguments, &option_db, path);
-    int code = request_execute(arguments, request, stored);
+    int code = request_execute(arguments, request, runs, count);
     unlink(path);
     return code;
 }
 
-static int examine(const Arguments *given, RunRecord *stored) {
+static int examine(const Arguments *given, RunRecord **runs, size_t *count) {
     const char *path = scenario_path(given->arena);
     const char *database = arguments_value(given, &option_keep, NULL);
     Arguments arguments = {.arena = given->arena, .operands = &path, .operand_count = 1};
@@ -63,8 +63,8 @@ static int examine(const Arguments *given, RunRecord *stored) {
     if (code != EXIT_DONE) {
         return code;
     }
-    return database ? request_execute(&arguments, &request, stored)
-                    : execute_and_forget(&arguments, &request, stored);
+    return database ? request_execute(&arguments, &request, runs, count)
+                    : execute_and_forget(&arguments, &request, runs, count);
 }
 
 static Document compose(Arena *arena, RunResult result, Findings findings) {
@@ -95,16 +95,17 @@ static int run(const Arguments *arguments) {
                               &choice, &error)) {
         return command_fail(EXIT_USAGE, &error);
     }
-    RunRecord stored = {0};
-    int code = examine(arguments, &stored);
+    RunRecord *runs = NULL;
+    size_t count = 0;
+    int code = examine(arguments, &runs, &count);
     if (code != EXIT_DONE) {
         return code;
     }
-    RunResult result = analyse_run(arguments->arena, &stored);
+    RunResult result = analyse_run(arguments->arena, &runs[0]);
     Findings findings = findings_of_run(arguments->arena, result);
     Document document = compose(arguments->arena, result, findings);
     (choice == 0 ? document_write_text : document_write_markdown)(&document, stdout);
-    code = status_of_runs(arguments, &stored, 1);
+    code = status_of_runs(arguments, runs, count);
     bool has_alarm = findings.count > 0 && findings.items[0].severity == SEVERITY_ALARM;
     return has_alarm && (code == EXIT_DONE || code == EXIT_SKIPPED) ? EXIT_UNMET : code;
 }

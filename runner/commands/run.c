@@ -10,7 +10,7 @@ static int run(const Arguments *arguments) {
     size_t count = 0;
     int code = request_load(arguments, &request);
     if (code == EXIT_DONE) {
-        code = request_execute_runs(arguments, &request, &runs, &count);
+        code = request_execute(arguments, &request, &runs, &count);
     }
     if (code != EXIT_DONE) {
         return code;

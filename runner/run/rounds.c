@@ -37,6 +37,12 @@ static size_t count_living(const ComparisonRecord *comparison) {
     return count;
 }
 
+/* How long to go on is read from the stored method throughout, since resuming asks it of runs that it has
+ * no plan for. */
+static size_t planned_rounds(const json_t *method) {
+    return (size_t)json_integer_value(json_object_get(method, "rounds"));
+}
+
 /* Rounds run in turn, so a cell's last one tells how many it has. */
 size_t rounds_whole(const ExperimentRecord *experiment, const ComparisonRecord *comparison) {
     size_t whole = experiment->round_count;
@@ -54,7 +60,7 @@ size_t rounds_left(const ScenarioRecord *record) {
     size_t total = 0;
     for (size_t e = 0; e < record->experiment_count; e++) {
         const ExperimentRecord *experiment = &record->experiments[e];
-        size_t planned = (size_t)json_integer_value(json_object_get(experiment->method, "rounds"));
+        size_t planned = planned_rounds(experiment->method);
         for (size_t c = 0; c < experiment->comparison_count; c++) {
             size_t whole = rounds_whole(experiment, &experiment->comparisons[c]);
             total += whole < planned ? (planned - whole) * count_living(&experiment->comparisons[c]) : 0;
@@ -64,7 +70,7 @@ size_t rounds_left(const ScenarioRecord *record) {
 }
 
 static bool needs_round(const json_t *method, const ComparisonRecord *comparison, size_t round) {
-    return (double)round <= json_number_at(method, "rounds") ||
+    return round <= planned_rounds(method) ||
            ((double)round <= json_number_at(method, "max_rounds") &&
             !precision_reached(comparison, round - 1, json_number_at(method, "precision")));
 }
@@ -89,14 +95,13 @@ static void remember_round(Rounds *rounds, Arena *scratch, const Task *task, con
 
 static void keep_samples(Rounds *rounds, Arena *scratch, const Task *task, size_t position,
                          const Outcome *outcome) {
-    const Method *method = &task->trial->experiment->method;
     const Measurement measurement = {
         task->record,        rounds->round,      position,
         outcome->conditions, outcome->disturbed, task->cell->level->workload->method.warmup,
         outcome->count,      outcome->started_s, outcome->values};
     store_queue_measurement(rounds->store, &measurement);
     task->record->status = CELL_OK;
-    if (method->precision > 0) {
+    if (json_number_at(task->trial->method, "precision") > 0) {
         remember_round(rounds, scratch, task, &measurement);
     }
 }
@@ -105,7 +110,7 @@ static void keep_samples(Rounds *rounds, Arena *scratch, const Task *task, size_
 static void give_up(Rounds *rounds, Arena *scratch, const Task *task, const char *name,
                     const Outcome *outcome) {
     CellRecord *record = task->record;
-    size_t planned = task->trial->experiment->method.rounds;
+    size_t planned = planned_rounds(task->trial->method);
     record->status = outcome->status == OUTCOME_SKIPPED ? CELL_SKIPPED : CELL_FAILED;
     record->reason = outcome->reason;
     store_queue_cell_status(rounds->store, record);
@@ -170,7 +175,7 @@ static size_t draw_up_round(Rounds *rounds) {
     size_t count = 0;
     rounds->last_round = rounds->round;
     for (const Task *task = agenda->tasks; task < agenda->tasks + agenda->task_count; task++) {
-        size_t planned = task->trial->experiment->method.rounds;
+        size_t planned = planned_rounds(task->trial->method);
         if (cell_is_alive(task->record) && !task->trial->finished && !is_stored(rounds, task->trial)) {
             rounds->slots[count++] = task->slot;
             task->trial->cells_left++;

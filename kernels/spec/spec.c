@@ -30,3 +30,12 @@ const Parameter *spec_parameter(const WorkloadSpec *spec, const char *name) {
     }
     return NULL;
 }
+
+bool spec_may_build(const WorkloadSpec *spec, const json_t *definition) {
+    for (size_t i = 0; i < spec->field_count; i++) {
+        if (spec->fields[i].may_build && json_object_get(definition, spec->fields[i].name)) {
+            return true;
+        }
+    }
+    return false;
+}

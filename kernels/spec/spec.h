@@ -52,6 +52,8 @@ typedef struct {
     const char *name;
     FieldType type;
     bool required;
+    /* It runs before the measured program and may build it, so the program may differ between rounds. */
+    bool may_build;
     const char *help;
 } Field;
 
@@ -114,3 +116,6 @@ extern const WorkloadSpec *const workload_specs[];
 /* Both ignore letter case, and return NULL for an unknown name. */
 const WorkloadSpec *spec_find(const char *name);
 const Parameter *spec_parameter(const WorkloadSpec *spec, const char *name);
+
+/* Whether the definition has a field that may build its program. */
+bool spec_may_build(const WorkloadSpec *spec, const json_t *definition);

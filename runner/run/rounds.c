@@ -129,8 +129,8 @@ static void check_program(Rounds *rounds, Arena *scratch, Task *task, Outcome *o
         return;
     }
     const char *change = "the program has changed since the first round";
-    const json_t *definition = task->record->definition;
-    if (json_object_get(definition, "setup") || json_object_get(definition, "prepare")) {
+    const Workload *workload = task->cell->level->workload;
+    if (spec_may_build(workload->spec, workload->definition)) {
         outcome->disturbed = text_append(scratch, outcome->disturbed, "; ", change);
     } else {
         *outcome = (Outcome){.status = OUTCOME_FAILED, .reason = change};

@@ -70,3 +70,14 @@ class Rebuilds(FaultTest):
             self.sql("SELECT disturbed FROM measurements ORDER BY round"),
             [(None,)] + [("the program has changed since the first round",)] * 3,
         )
+
+    def test_prepare_may_build_the_program_too(self):
+        self.write("", "extra.sh")
+        self.write(SCENARIO % ", prepare: [sh, rebuild.sh, program]")
+        self.gpuexp(*RUN)
+        self.assertEqual(self.sql("SELECT count(*), count(disturbed) FROM measurements"), [(4, 3)])
+
+    def test_cleanup_is_no_reason_for_a_program_to_change(self):
+        self.rebuild_in_call(2, "program")
+        self.write(SCENARIO % ", cleanup: [true]")
+        self.assertIn("the program has changed", self.gpuexp(*RUN, code=1).stderr)

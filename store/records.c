@@ -7,6 +7,10 @@
 const char *const cell_status_names[] = {"pending", "ok", "skipped", "failed", NULL};
 const char *const run_status_names[] = {"unfinished", "done", "interrupted", NULL};
 
+bool scenario_was_profiled(const ScenarioRecord *scenario) {
+    return text_equal(json_string_value(json_array_get(scenario->overrides, 0)), OVERRIDE_PROFILE);
+}
+
 double round_value(const json_t *method, const MetricRecord *metric, double *values, size_t count) {
     double middle = median(values, count);
     if (count == 0 || !text_equal(json_text_at(method, "summary"), "best")) {

@@ -101,6 +101,11 @@ typedef struct {
     size_t experiment_count;
 } ScenarioRecord;
 
+/* The first of the overrides of a scenario that was run for a profiler. */
+#define OVERRIDE_PROFILE "--profile"
+
+bool scenario_was_profiled(const ScenarioRecord *scenario);
+
 /* A run that was killed stays RUN_UNFINISHED, like one that is under way. */
 typedef enum { RUN_UNFINISHED, RUN_DONE, RUN_INTERRUPTED } RunStatus;
 

@@ -63,9 +63,7 @@ static void add_figures(Arena *arena, const RunRecord *run, const ExperimentResu
         ComparisonResult comparison = analysed->comparisons[c];
         for (size_t i = 0; i < comparison.record->cell_count; i++) {
             const CellResult *result = &comparison.cells[i];
-            /* A profiler's cost says nothing of the machine. */
-            const char *disturbed = result->record->disturbed;
-            if (!has_figure(result) || (disturbed && strstr(disturbed, "profiler"))) {
+            if (!has_figure(result)) {
                 continue;
             }
             Figure *figure = ARENA_PUSH(arena, *figures, *count);
@@ -91,8 +89,15 @@ static int by_gpu(const void *left, const void *right) {
 Evidence evidence_of_run(Arena *arena, RunResult run) {
     Figure *figures = NULL;
     size_t count = 0;
-    for (size_t e = 0; e < run.experiment_count; e++) {
-        add_figures(arena, run.record, &run.experiments[e], &figures, &count);
+    const ExperimentResult *analysed = run.experiments;
+    for (size_t s = 0; s < run.record->scenario_count; s++) {
+        const ScenarioRecord *scenario = &run.record->scenarios[s];
+        for (size_t e = 0; e < scenario->experiment_count; e++, analysed++) {
+            /* A profiler's cost says nothing of the machine. */
+            if (!scenario_was_profiled(scenario)) {
+                add_figures(arena, run.record, analysed, &figures, &count);
+            }
+        }
     }
     if (figures) {
         qsort(figures, count, sizeof *figures, by_gpu);

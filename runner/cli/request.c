@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "runner/cli/shard.h"
 #include "runner/scenario/shipped.h"
+#include "store/records.h"
 
 #include <sys/random.h>
 
@@ -26,7 +27,7 @@ static bool read_overrides(const Reader *reader, const Arguments *arguments, Ove
                              .only = arguments_values(arguments, &option_only),
                              .profile = arguments_value(arguments, &option_profile, NULL)};
     if (overrides->profile) {
-        json_array_append_new(words, json_string(option_profile.name));
+        json_array_append_new(words, json_string(OVERRIDE_PROFILE));
     }
     if (getentropy(&overrides->seed, sizeof overrides->seed) != 0) {
         return FAIL(reader->error, "gpuexp: error: the system gives no random seed");

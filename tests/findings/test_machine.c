@@ -75,9 +75,10 @@ TEST(machines_without_pcie_or_a_known_peak_get_no_alarm) {
 
 TEST(a_profiled_cell_is_no_evidence) {
     start("");
-    CellRecord *slow = kernel("", 14);
+    kernel("", 14);
+    scenario.overrides = arena_json(&arena, json_pack("[ss]", "--only", "--profile"));
     FINDS("device_memory_slow!");
-    slow->disturbed = "run for a profiler";
+    scenario.overrides = arena_json(&arena, json_pack("[sss]", "--profile", "--only", "any"));
     FINDS("");
 }
 

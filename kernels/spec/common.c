@@ -1,5 +1,6 @@
 #include "kernels/spec/common.h"
 
+#include "base/cache_note.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -100,10 +101,11 @@ Limit limit_of_memory(Arena *arena, const Hardware *hardware, double working_set
     const json_t *facts = hardware->gpu ? hardware->gpu : hardware->host;
     double cache_bytes = json_number_at(facts, "cache_bytes");
     if (working_set_bytes < TIMES_BEYOND_CACHE * cache_bytes) {
-        return (Limit){0, "cache",
-                       arena_printf(arena, "%s of the data fits in the cache of %s",
-                                    working_set_bytes <= cache_bytes ? "all" : "part",
-                                    units_format_bytes(arena, (int64_t)cache_bytes))};
+        return (Limit){
+            0, "cache",
+            arena_printf(arena, "%s in the cache of %s",
+                         working_set_bytes <= cache_bytes ? CACHE_NOTE_ALL_FITS : "part of the data fits",
+                         units_format_bytes(arena, (int64_t)cache_bytes))};
     }
     if (!hardware->gpu) {
         return (Limit){0, "host_memory", "the peak of the host's memory is unknown"};

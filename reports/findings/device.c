@@ -1,4 +1,5 @@
 /* Rules on the GPU itself: its memory, its state, and how it compares with its siblings. */
+#include "base/cache_note.h"
 #include "base/json.h"
 #include "base/median.h"
 #include "base/text.h"
@@ -84,7 +85,7 @@ static bool is_cached(const Figure *figure) {
         figure_varies(figure, "size")) {
         return false;
     }
-    return (metric->limit_note && strncmp(metric->limit_note, "all ", 4) == 0) ||
+    return (metric->limit_note && strstr(metric->limit_note, CACHE_NOTE_ALL_FITS)) ||
            at_least(figure_estimate(figure, "bandwidth")) > json_number_at(figure->gpu, "memory_peak");
 }
 

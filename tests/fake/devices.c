@@ -149,7 +149,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
         .major = 9,
         .multiProcessorCount = 4,
         .totalGlobalMem = (size_t)1 << 30,
-        .l2CacheSize = 64 << 10,
+        .l2CacheSize = fake_setting("FAKE_L2_KIB", 64) << 10,
         .integrated = fake_chip_is("integrated"),
         .pageableMemoryAccessUsesHostPageTables = fake_chip_is("coherent"),
     };

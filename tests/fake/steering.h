@@ -3,6 +3,7 @@
  *   FAKE_GPUS=N             GPUs, 1 by default. GPU i is at PCI bus 0x10 * (i + 1), and its UUID ends in i.
  *                           CUDA_VISIBLE_DEVICES selects among them by index or UUID
  *   FAKE_MEMORY_MIB=N       the memory that cudaMemGetInfo gives each GPU, 1024 by default
+ *   FAKE_L2_KIB=N           the size of each GPU's cache, 64 by default
  *   FAKE_HOST_MIB=N         the free memory of the host; by default the real figure
  *   FAKE_PEERS=0            no GPU can access another
  *   FAKE_SLOW_GPU=N         that GPU's link runs at half the rate

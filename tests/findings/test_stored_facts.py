@@ -15,3 +15,9 @@ class StoredFactsTest(FakeGpuTest):
         self.assertNotIn(finding, self.report("4KiB", "--rounds", 1, "--profile", FAKE_THROTTLE="0x20"))
         self.sql("UPDATE measurements SET disturbed = 'throttled: temperature'")
         self.assertNotIn(finding, self.gpuexp("report").stdout)
+
+    def test_a_figure_is_the_caches_only_if_all_of_the_data_fits(self):
+        """The fake stays below its peak, so the note on the limit is all that tells."""
+        finding = "The working set fits in the cache"
+        self.assertIn(finding, self.report("1MiB", FAKE_L2_KIB="1024"))
+        self.assertNotIn(finding, self.report("1MiB", FAKE_L2_KIB="1023"))

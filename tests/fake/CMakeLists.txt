@@ -21,7 +21,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/(nvml|cufft)\\.c$")
 add_executable(fake_worker ${sources})
 target_link_libraries(fake_worker PRIVATE gpuexp_worker_host gpuexp_worker_gpu)
-target_link_options(fake_worker PRIVATE LINKER:--wrap=free_memory)
+target_link_options(fake_worker PRIVATE LINKER:--wrap=free_memory LINKER:--wrap=module_load)
 set_target_properties(fake_worker PROPERTIES OUTPUT_NAME gpuexp-worker ENABLE_EXPORTS ON # for the fake libraries
                                              RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(fake_worker fake_nvml fake_cufft gpuexp-worker-fftw)

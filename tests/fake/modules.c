@@ -1,8 +1,12 @@
 /* The driver's modules in the fake CUDA. A cubin cannot run here, so every entry stands for
  * `(float *in, float *out, int count, float factor)`, and a word in its name says what it does. */
+#include "base/text.h"
+#include "kernels/kernel/module.h"
 #include "tests/fake/fake.h"
 
 #include <cuda.h>
+
+enum { ENTRY_PARAMETERS = 4 };
 
 #define DRIVER_CALL()                                                                                        \
     if (fake_call_fails()) {                                                                                 \
@@ -20,6 +24,21 @@ struct CUfunc_st {
 struct CUmod_st {
     struct CUfunc_st function;
 };
+
+__typeof__(module_load) real_module_load __asm__("__real_module_load");
+__typeof__(module_load) fake_module_load __asm__("__wrap_module_load");
+
+/* The linker puts this before module_load, since no call of the driver tells how many values a launch has. */
+bool fake_module_load(Module *module, Arena *arena, const Compiled *compiled, const Launch *launch,
+                      Error *error) {
+    if (compiled->parameter_count != ENTRY_PARAMETERS) {
+        return FAIL(error,
+                    "the fake CUDA stands in only for kernels of (float *, float *, int, float), and %s has "
+                    "%zu parameter%s; run it on a GPU",
+                    launch->entry, compiled->parameter_count, text_plural(compiled->parameter_count));
+    }
+    return real_module_load(module, arena, compiled, launch, error);
+}
 
 static CUresult describe(CUresult status, const char **text) {
     (void)status;
@@ -67,7 +86,7 @@ static CUresult get_parameter(CUfunction function, size_t index, size_t *offset,
     DRIVER_CALL()
     *offset = index < 3 ? 8 * index : 20;
     *bytes = index < 2 ? 8 : 4;
-    fake_require(index < 4, "a parameter past the last is asked for");
+    fake_require(index < ENTRY_PARAMETERS, "a parameter past the last is asked for");
     return CUDA_SUCCESS;
 }
 

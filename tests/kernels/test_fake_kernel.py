@@ -86,6 +86,15 @@ class KernelTest(FakeGpuTest):
         wide = {**arguments(), "count": {"type": "int64", "value": "n"}}
         self.assertIn("parameter 3 of scale has 4 bytes", self.failure(kernel(arguments=wide)))
 
+    def test_the_fake_refuses_a_kernel_that_it_cannot_stand_in_for(self):
+        three = {name: argument for name, argument in arguments().items() if name != "factor"}
+        five = {**arguments(), "shift": arguments()["factor"]}
+        for rest, given in [("int", three), ("int, float, float", five)]:
+            self.write(f"__global__ void scale(float *, float *, {rest}) {{}}", "k.cu")
+            self.assertRegex(
+                self.failure(kernel(arguments=given)), f"the fake CUDA .* scale has {len(given)} parameters"
+            )
+
     def test_sources_lie_beside_the_scenario_are_stored_and_show_as_paths(self):
         self.write("\ufeff" + KERNEL_SOURCE.replace("\n", "\r\n"), "folder/a.cu")
         self.write(KERNEL_SOURCE, "folder/b.cu")

@@ -3,6 +3,7 @@
 #include "kernels/memory/reference.h"
 #include "kernels/memory/result.h"
 #include "kernels/worker/pages.h"
+#include "kernels/worker/streaming.h"
 #include "kernels/worker/team.h"
 #include "kernels/worker/vectorised.h"
 

@@ -1,10 +1,7 @@
 #include "kernels/memory/cpu_loops.h"
 
+#include "kernels/worker/streaming.h"
 #include "kernels/worker/vectorised.h"
-
-#if HAS_STREAMING_STORES
-#include <emmintrin.h>
-#endif
 
 /* `out` takes the result for `begin` at its start. Without `restrict`, so that the compiler keeps copy
  * a loop like the others, and calls no memcpy. */

@@ -5,12 +5,6 @@
 
 #include <stdint.h>
 
-#ifdef __x86_64__
-#define HAS_STREAMING_STORES 1
-#else
-#define HAS_STREAMING_STORES 0
-#endif
-
 enum { CACHE_LINE_WORDS = 16 };
 
 /* The arrays that the operation does not use are NULL. */

@@ -1,18 +1,22 @@
 #include "kernels/transfer/staged.h"
 
 #include "base/json.h"
+#include "kernels/worker/streaming.h"
 
 #include <string.h>
 
 enum {
-    RING_SLOTS = 2,
+    TURNS_IN_FLIGHT = 2,
+    /* The copy engine is slow to write a slot that a core's own cache still holds. So a drained slot
+     * rests while the next two push it out. */
+    RING_SLOTS = TURNS_IN_FLIGHT + 2,
     /* That many fill any link, and more only contend for the driver. */
     MAX_AUTOMATIC_THREADS = 16,
 };
 
 typedef struct Ring {
-    char *slots[RING_SLOTS];
-    cudaStream_t streams[RING_SLOTS]; /* a slot is free or full when its stream is idle */
+    char *slots;
+    cudaStream_t streams[TURNS_IN_FLIGHT]; /* a turn's copy is over when its stream is idle */
     size_t first_piece;
     size_t piece_count;
     bool ok;
@@ -35,9 +39,9 @@ static size_t smaller(size_t a, size_t b) {
 static Turn turn_of(const Stager *stager, const Ring *ring, size_t number) {
     const TransferSettings *settings = &stager->settings;
     size_t offset = (ring->first_piece + number % ring->piece_count) * settings->piece_bytes;
-    return (Turn){ring->slots[number % RING_SLOTS], ring->streams[number % RING_SLOTS],
-                  stager->destination + offset, stager->source + offset,
-                  smaller(settings->piece_bytes, settings->size_bytes - offset)};
+    return (Turn){ring->slots + number % RING_SLOTS * settings->piece_bytes,
+                  ring->streams[number % TURNS_IN_FLIGHT], stager->destination + offset,
+                  stager->source + offset, smaller(settings->piece_bytes, settings->size_bytes - offset)};
 }
 
 /* Starts the copy over the link. The turn's slot is free. */
@@ -57,7 +61,7 @@ static bool end_turn(Turn turn, bool inward, Error *error) {
         return false;
     }
     if (!inward) {
-        memcpy(turn.destination, turn.slot, turn.bytes);
+        streaming_copy(turn.destination, turn.slot, turn.bytes);
     }
     return true;
 }
@@ -73,10 +77,10 @@ static void turn_ring(void *state, size_t member) {
     Ring *ring = &stager->rings[member];
     bool inward = stager->settings.direction == DIRECTION_H2D;
     size_t turns = ring->piece_count * stager->settings.copies;
-    for (size_t i = 0; ring->ok && i < turns + RING_SLOTS; i++) {
-        ring->ok =
-            (i < RING_SLOTS || end_turn(turn_of(stager, ring, i - RING_SLOTS), inward, &ring->error)) &&
-            (i >= turns || begin_turn(turn_of(stager, ring, i), inward, &ring->error));
+    for (size_t i = 0; ring->ok && i < turns + TURNS_IN_FLIGHT; i++) {
+        ring->ok = (i < TURNS_IN_FLIGHT ||
+                    end_turn(turn_of(stager, ring, i - TURNS_IN_FLIGHT), inward, &ring->error)) &&
+                   (i >= turns || begin_turn(turn_of(stager, ring, i), inward, &ring->error));
     }
 }
 
@@ -102,7 +106,9 @@ bool stager_open(Stager *stager, Measurement *measurement, const TransferSetting
     }
     size_t threads = stager->team.size;
     stager->rings = ARENA_NEW(measurement->arena, Ring, threads);
-    size_t slots_bytes = threads * RING_SLOTS * settings->piece_bytes;
+    size_t most_turns = (pieces + threads - 1) / threads * settings->copies;
+    size_t ring_bytes = smaller(RING_SLOTS, most_turns) * settings->piece_bytes;
+    size_t slots_bytes = threads * ring_bytes;
     Pattern unlike_data = pattern_of(measurement->job->seed, 1);
     if (!buffers_check_room(measurement, MEMORY_PINNED, slots_bytes, 0, error) ||
         !buffer_create(&stager->slots, measurement, MEMORY_PINNED, slots_bytes, unlike_data, error)) {
@@ -112,10 +118,9 @@ bool stager_open(Stager *stager, Measurement *measurement, const TransferSetting
         Ring *ring = &stager->rings[i];
         ring->first_piece = i * pieces / threads;
         ring->piece_count = (i + 1) * pieces / threads - ring->first_piece;
-        for (size_t slot = 0; slot < RING_SLOTS; slot++) {
-            ring->slots[slot] =
-                (char *)stager->slots.address + (i * RING_SLOTS + slot) * settings->piece_bytes;
-            if (!CUDA(cudaStreamCreateWithFlags(&ring->streams[slot], cudaStreamNonBlocking), error)) {
+        ring->slots = (char *)stager->slots.address + i * ring_bytes;
+        for (size_t turn = 0; turn < TURNS_IN_FLIGHT; turn++) {
+            if (!CUDA(cudaStreamCreateWithFlags(&ring->streams[turn], cudaStreamNonBlocking), error)) {
                 return false;
             }
         }
@@ -137,8 +142,8 @@ bool stager_run(Stager *stager, double *elapsed_s, Error *error) {
 
 void stager_close(Stager *stager) {
     for (size_t i = 0; i < stager->team.size; i++) {
-        for (size_t slot = 0; slot < RING_SLOTS && stager->rings[i].streams[slot]; slot++) {
-            cudaStreamDestroy(stager->rings[i].streams[slot]);
+        for (size_t turn = 0; turn < TURNS_IN_FLIGHT && stager->rings[i].streams[turn]; turn++) {
+            cudaStreamDestroy(stager->rings[i].streams[turn]);
         }
     }
     buffer_destroy(&stager->slots);

@@ -16,6 +16,15 @@ class StoredFactsTest(FakeGpuTest):
         self.sql("UPDATE measurements SET disturbed = 'throttled: temperature'")
         self.assertNotIn(finding, self.gpuexp("report").stdout)
 
+    def test_each_disturbance_that_a_worker_words_gives_its_finding(self):
+        for env, finding in [
+            ({"FAKE_THROTTLE": "0x04"}, "meets its power cap"),
+            ({"FAKE_THROTTLE": "0x08"}, "Too little cooling"),
+            ({"FAKE_THROTTLE": "0x80"}, "Too little cooling"),
+            ({"FAKE_OTHER_PROCESSES": "1"}, "Another process used the GPU"),
+        ]:
+            self.assertIn(finding, self.report("4KiB", "--rounds", 1, **env))
+
     def test_a_figure_is_the_caches_only_if_all_of_the_data_fits(self):
         """The fake stays below its peak, so the note on the limit is all that tells."""
         finding = "The working set fits in the cache"

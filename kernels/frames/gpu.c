@@ -18,6 +18,7 @@ typedef struct {
 } Frames;
 
 static bool enqueue_frames(void *state, const cudaStream_t *timed, Error *error) {
+    (void)timed;
     Frames *frames = state;
     const FramesSettings *settings = &frames->footage.video.settings;
     for (size_t frame = 0; frame < settings->frames; frame += settings->batch) {
@@ -27,7 +28,7 @@ static bool enqueue_frames(void *state, const cudaStream_t *timed, Error *error)
             return false;
         }
     }
-    return streams_join(&frames->streams, timed[0], error);
+    return true;
 }
 
 /* Its results go past the last frame, where they cannot stand in for those of the timed pass. */
@@ -125,13 +126,23 @@ static bool create_stage_lane(Frames *frames, Measurement *measurement, Error *e
     return ok;
 }
 
+/* No gate: the cost of launching is part of what tells the variants apart. */
+static bool open_timer(Frames *frames, Measurement *measurement, Error *error) {
+    bool uses_default_stream = frames->footage.video.settings.variant == VARIANT_POSTED;
+    TimedWork work = {
+        .enqueue = enqueue_frames,
+        .state = frames,
+        .stream_count = frames->streams.count + uses_default_stream,
+        .streams = frames->streams.items,
+        .may_block = true,
+    };
+    return timer_open(&frames->timer, measurement, work, error);
+}
+
 static bool set_up(void *state, Measurement *measurement, Error *error) {
     Frames *frames = state;
-    /* No gate: the cost of launching is part of what tells the variants apart. */
-    TimedWork work = {.enqueue = enqueue_frames, .state = frames, .stream_count = 1, .may_block = true};
     return create_footage(&frames->footage, measurement, error) && create_lanes(frames, measurement, error) &&
-           create_stage_lane(frames, measurement, error) &&
-           timer_open(&frames->timer, measurement, work, error);
+           create_stage_lane(frames, measurement, error) && open_timer(frames, measurement, error);
 }
 
 static bool time_stages(Frames *frames, Measurement *measurement, Error *error) {

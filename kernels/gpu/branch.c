@@ -2,12 +2,13 @@
 
 #include <math.h>
 
-bool branch_open(Branch *branch, Arena *arena, size_t stream_count, Error *error) {
-    *branch = (Branch){stream_count, ARENA_NEW(arena, cudaStream_t, stream_count),
-                       .ends = ARENA_NEW(arena, cudaEvent_t, stream_count)};
+bool branch_open(Branch *branch, Arena *arena, size_t stream_count, cudaStream_t *borrowed, Error *error) {
+    *branch = (Branch){stream_count, borrowed ? borrowed : ARENA_NEW(arena, cudaStream_t, stream_count),
+                       .ends = ARENA_NEW(arena, cudaEvent_t, stream_count), .borrows = borrowed != NULL};
     bool ok = CUDA(cudaEventCreate(&branch->start), error);
     for (size_t i = 0; ok && i < stream_count; i++) {
-        ok = CUDA(cudaStreamCreateWithFlags(&branch->streams[i], cudaStreamNonBlocking), error) &&
+        ok = (borrowed ||
+              CUDA(cudaStreamCreateWithFlags(&branch->streams[i], cudaStreamNonBlocking), error)) &&
              CUDA(cudaEventCreate(&branch->ends[i]), error);
     }
     return ok;
@@ -54,8 +55,10 @@ bool branch_read(const Branch *branch, double *elapsed_s, double *ends_s, Error 
 }
 
 void branch_close(Branch *branch) {
-    for (size_t i = 0; i < branch->stream_count && branch->streams[i]; i++) {
-        cudaStreamDestroy(branch->streams[i]);
+    for (size_t i = 0; i < branch->stream_count; i++) {
+        if (!branch->borrows && branch->streams[i]) {
+            cudaStreamDestroy(branch->streams[i]);
+        }
         if (branch->ends[i]) {
             cudaEventDestroy(branch->ends[i]);
         }

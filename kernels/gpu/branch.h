@@ -1,4 +1,4 @@
-/* Streams on one GPU that begin together and whose ends are timed. They do not wait for the default stream.
+/* Streams on one GPU that begin together and whose ends are timed.
  *
  * CUDA cannot compare the clocks of two GPUs. So that one timer covers several, each GPU's branch leaves a
  * stream of the first GPU and returns to it. */
@@ -13,11 +13,13 @@ typedef struct {
     cudaStream_t *streams;
     cudaEvent_t start;
     cudaEvent_t *ends;
+    bool borrows; /* its streams */
 } Branch;
 
 /* These come with the branch's GPU as the current one. Between the beginning, which follows what the first
- * stream already holds, and the end, the caller queues work on the streams. */
-bool branch_open(Branch *branch, Arena *arena, size_t stream_count, Error *error);
+ * stream already holds, and the end, the caller queues work on the streams. Unless they are
+ * `borrowed`, the branch creates them, and they do not wait for the default stream. */
+bool branch_open(Branch *branch, Arena *arena, size_t stream_count, cudaStream_t *borrowed, Error *error);
 bool branch_begin(const Branch *branch, Error *error);
 bool branch_end(const Branch *branch, Error *error);
 

@@ -32,30 +32,18 @@ bool marks_between(const Marks *marks, size_t from, size_t to, double *elapsed_s
 }
 
 bool streams_create(Streams *streams, Arena *arena, size_t count, Error *error) {
-    *streams = (Streams){.items = ARENA_NEW(arena, cudaStream_t, count)};
+    *streams = (Streams){.items = ARENA_NEW(arena, cudaStream_t, count + 1)};
     for (; streams->count < count; streams->count++) {
         if (!CUDA(cudaStreamCreateWithFlags(&streams->items[streams->count], cudaStreamDefault), error)) {
             return false;
         }
     }
-    return marks_create(&streams->ends, arena, count + 1, error);
+    return true;
 }
 
 void streams_destroy(Streams *streams) {
-    marks_destroy(&streams->ends);
     for (size_t i = 0; i < streams->count; i++) {
         cudaStreamDestroy(streams->items[i]);
     }
     *streams = (Streams){0};
-}
-
-bool streams_join(Streams *streams, cudaStream_t waiter, Error *error) {
-    streams->ends.count = 0;
-    for (size_t i = 0; i <= streams->count; i++) {
-        if (!marks_add(&streams->ends, i < streams->count ? streams->items[i] : NULL, error) ||
-            !CUDA(cudaStreamWaitEvent(waiter, streams->ends.events[i], 0), error)) {
-            return false;
-        }
-    }
-    return true;
 }

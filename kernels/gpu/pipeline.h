@@ -23,13 +23,9 @@ bool marks_between(const Marks *marks, size_t from, size_t to, double *elapsed_s
 /* Streams as cudaStreamCreate makes them. Unlike those of timer.h, they wait for the legacy default
  * stream, and it waits for them. Starts as {0}. */
 typedef struct {
-    cudaStream_t *items;
+    cudaStream_t *items; /* followed by the default stream, for a timer of work that uses that too */
     size_t count;
-    Marks ends;
 } Streams;
 
 bool streams_create(Streams *streams, Arena *arena, size_t count, Error *error);
 void streams_destroy(Streams *streams);
-
-/* Makes `waiter`, such as a timer's stream, wait for all that the streams and the default stream hold. */
-bool streams_join(Streams *streams, cudaStream_t waiter, Error *error);

@@ -31,7 +31,7 @@ bool timer_open(Timer *timer, Measurement *measurement, TimedWork work, Error *e
         timer->timing = obstacle ? TIMING_EVENTS : TIMING_GATED;
         json_put_text(measurement->conditions, "gate", obstacle ? obstacle : "on");
     }
-    bool ok = branch_open(&timer->branch, measurement->arena, work.stream_count, error);
+    bool ok = branch_open(&timer->branch, measurement->arena, work.stream_count, work.streams, error);
     timer->streams = timer->branch.streams;
     return ok;
 }

@@ -15,6 +15,9 @@ typedef struct {
     bool (*enqueue)(void *state, const cudaStream_t *streams, Error *error);
     void *state;
     size_t stream_count;
+    /* Optional: the caller's own, which outlive the timer. Each is timed to its end, because a further
+     * stream that waited for them all would slow the work. */
+    cudaStream_t *streams;
     size_t operation_count; /* the launches and copies of one repetition */
     bool may_block;         /* a call may wait for the GPU, as with pageable or managed memory */
 } TimedWork;
@@ -32,7 +35,7 @@ typedef struct {
     Branch branch;
 } Timer;
 
-/* Creates the streams, which do not wait for the default stream. */
+/* Creates the streams if the work has none. These do not wait for the default stream. */
 bool timer_open(Timer *timer, Measurement *measurement, TimedWork work, Error *error);
 
 /* Runs one repetition to its end. */

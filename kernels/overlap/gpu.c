@@ -56,6 +56,7 @@ static bool enqueue_step(Overlap *overlap, size_t chunk, ChunkStep step, Error *
 }
 
 static bool enqueue(void *state, const cudaStream_t *timed, Error *error) {
+    (void)timed;
     Overlap *overlap = state;
     size_t count = overlap->pass.chunks;
     size_t group = overlap->chunks.settings.breadth_first ? overlap->streams.count : 1;
@@ -68,7 +69,7 @@ static bool enqueue(void *state, const cudaStream_t *timed, Error *error) {
             }
         }
     }
-    return streams_join(&overlap->streams, timed[0], error);
+    return true;
 }
 
 static bool time_pass(Overlap *overlap, Pass pass, double *elapsed_s, Error *error) {
@@ -96,7 +97,13 @@ static bool set_up(void *state, Measurement *measurement, Error *error) {
         }
     }
     /* No gate: the pace at which the host issues the steps is part of the question. */
-    TimedWork work = {.enqueue = enqueue, .state = overlap, .stream_count = 1, .may_block = true};
+    TimedWork work = {
+        .enqueue = enqueue,
+        .state = overlap,
+        .stream_count = settings->streams + settings->default_stream,
+        .streams = overlap->streams.items,
+        .may_block = true,
+    };
     Pass loading = {.chunks = settings->streams, .copies = true, .computes = true};
     double elapsed_s = 0;
     return marks_create(&overlap->marks, measurement->arena, 1 + 2 * COUNT_OF(overlap->traced), error) &&

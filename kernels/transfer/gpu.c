@@ -69,7 +69,7 @@ static bool create_lanes(Transfer *transfer, Measurement *measurement, Error *er
     for (int i = 0; ok && i < count; i++) {
         ok = lanes_create(&transfer->lanes[i], measurement, settings, i, error) &&
              (!settings->on_devices || branch_open(&transfer->branches[i], measurement->arena,
-                                                   transfer->lanes[i].stream_count, error));
+                                                   transfer->lanes[i].stream_count, NULL, error));
     }
     return ok;
 }

@@ -106,8 +106,8 @@ __global__ __launch_bounds__(MAX_BLOCK) void stream_in_bulk([[maybe_unused]] Wal
     uint32_t sum = 0;
     unsigned phase = 0;
 #pragma unroll 1
-    for (size_t tile = blockIdx.x; tile < walk.whole_tiles; tile += gridDim.x, phase ^= 1) {
-        process_in_bulk<OPERATION>(walk, tile, shared_address(&barrier), phase, sum);
+    for (size_t turn = blockIdx.x; turn < walk.whole_tiles; turn += gridDim.x, phase ^= 1) {
+        process_in_bulk<OPERATION>(walk, tile_of_turn(walk, turn), shared_address(&barrier), phase, sum);
     }
     finish<OPERATION, 4>(walk, sum);
 #endif

@@ -20,22 +20,32 @@ typedef struct {
 } Memory;
 
 static bool choose_shape(Memory *memory, Measurement *measurement, Error *error) {
-    int architecture = 0;
-    if (!CUDA(memory_prepare_kernels(memory->settings.operation, &architecture), error)) {
+    const MemorySettings *settings = &memory->settings;
+    MemoryChip chip = {.multiprocessor_rate = json_number_at(measurement->job->gpu, "memory_peak") /
+                                              measurement->gpu->multiprocessors};
+    if (!CUDA(memory_prepare_kernels(settings->operation, &chip.architecture), error)) {
         return false;
     }
-    MemoryShape shape = memory->shape = memory_shape(&measurement->job->settings, architecture);
+    MemoryShape shape = memory->shape = memory_shape(&measurement->job->settings, chip);
     const char *engine = memory_engine_names[shape.engine];
     const char *hint = memory_hint_names[shape.hint];
-    json_object_update_new(measurement->conditions,
-                           json_pack("{si si si ss ss}", "elements", (int)shape.elements, "block",
-                                     (int)shape.block, "grid", (int)shape.grid, "engine", engine, "hint",
-                                     hint));
     int needed = memory_shape_architecture(shape);
-    return architecture >= needed ||
-           SKIP(measurement, error,
-                "engine %s with hint %s needs sm_%d or later, and this GPU runs code for sm_%d", engine, hint,
-                needed, architecture);
+    if (chip.architecture < needed) {
+        return SKIP(measurement, error,
+                    "engine %s with hint %s needs sm_%d or later, and this GPU runs code for sm_%d", engine,
+                    hint, needed, chip.architecture);
+    }
+    int resident = 0;
+    if (!CUDA(
+            memory_fit_blocks(settings->operation, settings->layout.access_words, &memory->shape, &resident),
+            error)) {
+        return false;
+    }
+    json_object_update_new(measurement->conditions,
+                           json_pack("{si si si si si ss ss}", "elements", (int)shape.elements, "block",
+                                     (int)shape.block, "grid", (int)shape.grid, "resident", resident,
+                                     "fronts", (int)shape.fronts, "engine", engine, "hint", hint));
+    return true;
 }
 
 static bool enqueue(void *state, const cudaStream_t *streams, Error *error) {

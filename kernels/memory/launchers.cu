@@ -4,6 +4,8 @@
 #include "kernels/memory/reference.h"
 #include "kernels/memory/threads.cuh"
 
+#include <algorithm>
+
 namespace {
 
 __global__ void check_against_reference(MemoryPass pass, Tally *tally) {
@@ -28,10 +30,12 @@ __global__ void read_and_forget(const uint4 *ballast, size_t count, uint32_t *si
 
 using Kernel = void (*)(Walk);
 
-template <Operation OPERATION, unsigned WORDS, Variant VARIANT> Kernel kernel_of_width(MemoryShape shape) {
-    const Kernel by_elements[] = {
-        stream_through<OPERATION, WORDS, 1, VARIANT>, stream_through<OPERATION, WORDS, 2, VARIANT>,
-        stream_through<OPERATION, WORDS, 4, VARIANT>, stream_through<OPERATION, WORDS, 8, VARIANT>};
+template <Operation OPERATION, unsigned WORDS, MemoryHint HINT = HINT_NONE, bool DETOURS = false>
+Kernel kernel_of_elements(MemoryShape shape) {
+    const Kernel by_elements[] = {stream_through<OPERATION, WORDS, 1, HINT, DETOURS>,
+                                  stream_through<OPERATION, WORDS, 2, HINT, DETOURS>,
+                                  stream_through<OPERATION, WORDS, 4, HINT, DETOURS>,
+                                  stream_through<OPERATION, WORDS, 8, HINT, DETOURS>};
     return by_elements[__builtin_ctz(shape.elements)];
 }
 
@@ -40,14 +44,23 @@ template <Operation OPERATION> Kernel kernel_of_operation(MemoryShape shape, uns
         return stream_in_bulk<OPERATION>;
     }
     if (shape.hint != HINT_NONE) {
-        return kernel_of_width<OPERATION, 4, Variant::HINTED>(shape);
+        /* In the order of MemoryHint. */
+        const Kernel by_hint[] = {
+            nullptr,
+            kernel_of_elements<OPERATION, 4, HINT_STREAMING>(shape),
+            kernel_of_elements<OPERATION, 4, HINT_NO_ALLOCATE>(shape),
+            kernel_of_elements<OPERATION, 4, HINT_EVICT_FIRST>(shape),
+            kernel_of_elements<OPERATION, 4, HINT_PREFETCH>(shape),
+            kernel_of_elements<OPERATION, 4, HINT_EVICT_STORES>(shape),
+        };
+        return by_hint[shape.hint];
     }
     if (shape.modulo || shape.through_shared) {
-        return kernel_of_width<OPERATION, 1, Variant::DETOURS>(shape);
+        return kernel_of_elements<OPERATION, 1, HINT_NONE, true>(shape);
     }
-    const Kernel by_width[] = {kernel_of_width<OPERATION, 1, Variant::PLAIN>(shape),
-                               kernel_of_width<OPERATION, 2, Variant::PLAIN>(shape),
-                               kernel_of_width<OPERATION, 4, Variant::PLAIN>(shape)};
+    const Kernel by_width[] = {kernel_of_elements<OPERATION, 1>(shape),
+                               kernel_of_elements<OPERATION, 2>(shape),
+                               kernel_of_elements<OPERATION, 4>(shape)};
     return by_width[__builtin_ctz(access_words)];
 }
 
@@ -67,13 +80,42 @@ Walk walk_of(const MemoryPass &pass, MemoryShape shape) {
     walk.b = pass.b ? pass.b + offset : nullptr;
     walk.out = pass.out ? pass.out + offset : nullptr;
     walk.sums = pass.sums;
-    walk.whole_tiles = pass.layout.touched_words / tile_words;
+    walk.front_tiles = pass.layout.touched_words / tile_words / shape.fronts;
+    walk.front_bits = __builtin_ctz(shape.fronts);
+    walk.whole_tiles = walk.front_tiles * shape.fronts;
     walk.tiled_words = walk.whole_tiles * tile_words;
     walk.layout = pass.layout;
     walk.shape = shape;
     walk.first_written = static_cast<uint32_t>(offset) * MEMORY_WRITE_STEP + pass.seed;
     walk.element_step = shape.block * pass.layout.stride;
     return walk;
+}
+
+/* A launch cannot ask for few blocks on a multiprocessor, so each block takes a share of the shared memory
+ * that leaves no room for another. The pool is small, because the L1 cache is what remains, and loads in
+ * flight need its lines. */
+cudaError_t crowd_out(Kernel kernel, MemoryShape *shape, int *pool_percent) {
+    constexpr int pool_bytes = 64 << 10; /* a size that every chip offers */
+    constexpr int most_bytes = 48 << 10; /* that a block gets without asking */
+    constexpr int granule_bytes = 256;
+    int device = 0;
+    int all_bytes = 0;
+    int reserved_bytes = 0;
+    cudaFuncAttributes attributes = {};
+    cudaError_t status;
+    if ((status = cudaGetDevice(&device)) ||
+        (status = cudaDeviceGetAttribute(&all_bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device)) ||
+        (status = cudaDeviceGetAttribute(&reserved_bytes, cudaDevAttrReservedSharedMemoryPerBlock, device)) ||
+        (status = cudaFuncGetAttributes(&attributes, kernel))) {
+        return status;
+    }
+    int share_bytes = pool_bytes / static_cast<int>(shape->resident) / granule_bytes * granule_bytes;
+    int padding_bytes =
+        std::min(share_bytes, most_bytes) - reserved_bytes - static_cast<int>(attributes.sharedSizeBytes);
+    shape->shared_bytes = std::max(static_cast<int>(shape->shared_bytes), padding_bytes);
+    /* The driver rounds up to a size that the chip has. */
+    *pool_percent = 100 * pool_bytes / all_bytes;
+    return cudaSuccess;
 }
 
 } // namespace
@@ -89,6 +131,20 @@ cudaError_t memory_prepare_kernels(Operation operation, int *architecture) {
                ? status
                : cudaFuncSetAttribute(bulk, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                       MEMORY_MAX_SHARED_BYTES);
+}
+
+cudaError_t memory_fit_blocks(Operation operation, unsigned access_words, MemoryShape *shape, int *resident) {
+    Kernel kernel = by_operation[operation](*shape, access_words);
+    /* Set in any case, since an earlier cell may have capped the same kernel. */
+    int pool_percent = cudaSharedmemCarveoutDefault;
+    cudaError_t status;
+    if ((shape->resident > 0 && (status = crowd_out(kernel, shape, &pool_percent))) ||
+        (status =
+             cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, pool_percent))) {
+        return status;
+    }
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(resident, kernel, static_cast<int>(shape->block),
+                                                         shape->shared_bytes);
 }
 
 cudaError_t launch_memory_pass(MemoryPass pass, MemoryShape shape, cudaStream_t stream) {

@@ -25,6 +25,10 @@ typedef struct {
 /* Comes before a pass. Gives the architecture that the device's code was compiled for: 90 for sm_90. */
 cudaError_t memory_prepare_kernels(Operation operation, int *architecture);
 
+/* Comes before the passes of one shape. Holds the kernel to the shape's `resident` blocks, by raising its
+ * `shared_bytes`, and gives the number that the driver then fits on a multiprocessor. */
+cudaError_t memory_fit_blocks(Operation operation, unsigned access_words, MemoryShape *shape, int *resident);
+
 cudaError_t launch_memory_pass(MemoryPass pass, MemoryShape shape, cudaStream_t stream);
 
 /* On the default stream, adds the number of right words in `out` to the tally or, without `out`, the

@@ -23,6 +23,8 @@ typedef struct {
     unsigned elements;   /* 1, 2, 4 or 8 */
     unsigned block;
     unsigned grid;
+    unsigned fronts;   /* 1, 2, 4 or 8 equal parts of an array, from which tiles are taken in turn */
+    unsigned resident; /* the most blocks on a multiprocessor at a time; 0 for as many as fit */
     unsigned shared_bytes;
 } MemoryShape;
 

@@ -64,6 +64,23 @@ static const Parameter parameters[] = {
      .maximum = INT32_MAX,
      .only = ON_GPU,
      .help = "Blocks; auto is one for each tile"},
+    {.name = "resident",
+     .type = PARAMETER_COUNT,
+     .fallback = "auto",
+     .choices = CHOICES("auto", "all"),
+     .minimum = 1,
+     .maximum = 16,
+     .only = ON_GPU,
+     .help = "Most blocks on a multiprocessor at a time; all is as many as fit; auto suits the operation"},
+    {.name = "fronts",
+     .type = PARAMETER_COUNT,
+     .fallback = "auto",
+     .choices = CHOICES("auto"),
+     .minimum = 1,
+     .maximum = 8,
+     .only = ON_GPU,
+     .help =
+         "Parts of each array that are worked through side by side: 1, 2, 4 or 8; auto suits the operation"},
     {.name = "indexing",
      .type = PARAMETER_CHOICE,
      .fallback = "plain",
@@ -157,9 +174,11 @@ static bool check(const json_t *definition, const Settings *settings, Error *err
         return FAIL(error, "the arrays hold 4-byte words, so size must be a multiple of 4, not %s",
                     settings_text(settings, "size"));
     }
-    if (!is_power_of_two(settings_integer(settings, "elements"))) {
-        return FAIL(error, "elements must be 1, 2, 4, 8 or auto, not %s",
-                    settings_text(settings, "elements"));
+    for (const char *const *name = CHOICES("elements", "fronts"); *name; name++) {
+        if (!is_power_of_two(settings_integer(settings, *name))) {
+            return FAIL(error, "%s must be 1, 2, 4, 8 or auto, not %s", *name,
+                        settings_text(settings, *name));
+        }
     }
     if (!is_power_of_two(settings_integer(settings, "width"))) {
         return FAIL(error, "width must be 4, 8 or 16 bytes, not %s", settings_text(settings, "width"));

@@ -22,8 +22,13 @@ MemorySettings memory_settings(const Settings *settings);
 extern const char *const memory_engine_names[];
 extern const char *const memory_hint_names[];
 
-/* Resolves every `auto` of a GPU cell. `architecture` is that of the device code: 90 for sm_90. */
-MemoryShape memory_shape(const Settings *settings, int architecture);
+typedef struct {
+    int architecture;           /* of the device code: 90 for sm_90 */
+    double multiprocessor_rate; /* the memory's peak over their number, in B/s; not positive if unknown */
+} MemoryChip;
+
+/* Resolves every `auto` of a GPU cell. */
+MemoryShape memory_shape(const Settings *settings, MemoryChip chip);
 
 /* The oldest architecture that has the shape's instructions. */
 int memory_shape_architecture(MemoryShape shape);

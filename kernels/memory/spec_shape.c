@@ -3,6 +3,7 @@
 #include "kernels/memory/spec.h"
 
 #include <limits.h>
+#include <math.h>
 
 const char *const memory_engine_names[] = {"threads", "bulk", "auto", NULL};
 const char *const memory_hint_names[] = {"none",     "streaming",    "no_allocate", "evict_first",
@@ -12,7 +13,7 @@ static const int engine_architectures[ENGINE_COUNT] = {[ENGINE_BULK] = 90};
 static const int hint_architectures[] = {
     [HINT_NO_ALLOCATE] = 80, [HINT_EVICT_FIRST] = 80, [HINT_PREFETCH] = 80, [HINT_EVICT_STORES] = 80};
 
-/* The chip on which the defaults were measured. Others get no hint unless they ask for one. */
+/* The chip on which the defaults were measured. Others get no hint, no cap and one front. */
 enum { TUNED_ARCHITECTURE = 90 };
 
 typedef struct {
@@ -27,14 +28,18 @@ static const struct {
     MemoryEngine engine;
     Tuning threads;
     Tuning bulk;
+    unsigned fronts;
+    /* Caps the resident blocks to those whose loads last the memory this long. With fewer it idles, and
+     * with more it loses up to 1%. 0 for no cap. */
+    double in_flight_s;
 } defaults[] = {
-    [OPERATION_READ] = {ENGINE_THREADS, {256, 4, HINT_NONE}, {256, 2, HINT_NONE}},
-    [OPERATION_WRITE] = {ENGINE_THREADS, {128, 2, HINT_NONE}, {256, 1, HINT_NONE}},
-    [OPERATION_COPY] = {ENGINE_THREADS, {256, 1, HINT_EVICT_STORES}, {64, 2, HINT_NONE}},
-    [OPERATION_SCALE] = {ENGINE_THREADS, {256, 1, HINT_EVICT_STORES}, {64, 2, HINT_NONE}},
-    [OPERATION_ADD] = {ENGINE_THREADS, {1024, 1, HINT_EVICT_STORES}, {256, 1, HINT_NONE}},
-    [OPERATION_TRIAD] = {ENGINE_THREADS, {1024, 1, HINT_EVICT_STORES}, {256, 1, HINT_NONE}},
-    [OPERATION_DOT] = {ENGINE_THREADS, {256, 2, HINT_NONE}, {256, 1, HINT_NONE}},
+    [OPERATION_READ] = {ENGINE_THREADS, {256, 4, HINT_NONE}, {256, 2, HINT_NONE}, 2, 1.9e-6},
+    [OPERATION_WRITE] = {ENGINE_THREADS, {128, 2, HINT_NONE}, {256, 1, HINT_NONE}, 1, 0},
+    [OPERATION_COPY] = {ENGINE_THREADS, {256, 1, HINT_EVICT_STORES}, {64, 2, HINT_NONE}, 1, 0},
+    [OPERATION_SCALE] = {ENGINE_THREADS, {256, 1, HINT_EVICT_STORES}, {64, 2, HINT_NONE}, 1, 0},
+    [OPERATION_ADD] = {ENGINE_THREADS, {384, 1, HINT_EVICT_STORES}, {256, 1, HINT_NONE}, 1, 1.3e-6},
+    [OPERATION_TRIAD] = {ENGINE_THREADS, {384, 1, HINT_EVICT_STORES}, {256, 1, HINT_NONE}, 1, 1.3e-6},
+    [OPERATION_DOT] = {ENGINE_THREADS, {256, 2, HINT_NONE}, {256, 1, HINT_NONE}, 1, 1.9e-6},
 };
 
 int memory_shape_architecture(MemoryShape shape) {
@@ -55,6 +60,10 @@ static const char *obstacle(MemoryShape shape, MemoryLayout layout) {
     if (bulk && layout.stride != 1) {
         return "`engine: bulk` copies whole tiles; set stride to 1, or engine to threads";
     }
+    if (bulk && shape.resident > 0) {
+        return "the tiles of `engine: bulk` decide how many blocks fit; set resident to all, or engine to "
+               "threads";
+    }
     if (bulk && shape.hint != HINT_NONE && shape.hint != HINT_EVICT_FIRST) {
         return "the hints of `engine: bulk` are none and evict_first";
     }
@@ -71,8 +80,23 @@ static unsigned count_or(const Settings *settings, const char *name, unsigned au
     return settings_is(settings, name, "auto") ? automatic : (unsigned)settings_integer(settings, name);
 }
 
+/* The cap and the fronts belong to the tuned launch. In an experiment on any part of the launch, they
+ * would be a second variable. */
+static bool is_tuned_launch(const Settings *settings, MemoryLayout layout, MemoryEngine engine,
+                            MemoryChip chip) {
+    return chip.architecture == TUNED_ARCHITECTURE && engine == ENGINE_THREADS && layout.access_words == 4 &&
+           layout.stride == 1 && settings_is(settings, "block", "auto") &&
+           settings_is(settings, "elements", "auto") && settings_is(settings, "grid", "auto");
+}
+
+static unsigned tuned_resident(const MemorySettings *memory, size_t tile_words, MemoryChip chip) {
+    double in_flight_bytes = chip.multiprocessor_rate * defaults[memory->operation].in_flight_s;
+    size_t block_bytes = memory->inputs * tile_words * sizeof(uint32_t);
+    return in_flight_bytes > 0 ? (unsigned)ceil(in_flight_bytes / (double)block_bytes) : 0;
+}
+
 static MemoryShape shape_for(const Settings *settings, const MemorySettings *memory, MemoryEngine engine,
-                             int architecture) {
+                             MemoryChip chip) {
     bool bulk = engine == ENGINE_BULK;
     Tuning tuning = bulk ? defaults[memory->operation].bulk : defaults[memory->operation].threads;
     MemoryShape shape = {
@@ -86,28 +110,32 @@ static MemoryShape shape_for(const Settings *settings, const MemorySettings *mem
     size_t tile_words = (size_t)shape.block * shape.elements * memory->layout.access_words;
     size_t tiles = (memory->layout.touched_words + tile_words - 1) / tile_words;
     shape.grid = count_or(settings, "grid", tiles < INT32_MAX ? (unsigned)tiles : INT32_MAX);
+    bool tuned = is_tuned_launch(settings, memory->layout, engine, chip);
+    shape.resident = count_or(settings, "resident", tuned ? tuned_resident(memory, tile_words, chip) : 0);
+    shape.fronts = count_or(settings, "fronts", tuned ? defaults[memory->operation].fronts : 1);
     size_t shared_words = bulk                   ? tile_words * (memory->inputs == 2 ? 2 : 1)
                           : shape.through_shared ? shape.block
                                                  : 0;
     shape.shared_bytes = (unsigned)(shared_words * sizeof(uint32_t));
     if (!settings_is(settings, "hint", "auto")) {
         shape.hint = (MemoryHint)text_index(settings_text(settings, "hint"), memory_hint_names);
-    } else if (architecture != TUNED_ARCHITECTURE || !is_possible(shape, memory->layout, architecture)) {
+    } else if (chip.architecture != TUNED_ARCHITECTURE ||
+               !is_possible(shape, memory->layout, chip.architecture)) {
         shape.hint = HINT_NONE;
     }
     return shape;
 }
 
-MemoryShape memory_shape(const Settings *settings, int architecture) {
+MemoryShape memory_shape(const Settings *settings, MemoryChip chip) {
     MemorySettings memory = memory_settings(settings);
     if (!settings_is(settings, "engine", "auto")) {
         int engine = text_index(settings_text(settings, "engine"), memory_engine_names);
-        return shape_for(settings, &memory, (MemoryEngine)engine, architecture);
+        return shape_for(settings, &memory, (MemoryEngine)engine, chip);
     }
-    MemoryShape best = shape_for(settings, &memory, defaults[memory.operation].engine, architecture);
-    return is_possible(best, memory.layout, architecture)
+    MemoryShape best = shape_for(settings, &memory, defaults[memory.operation].engine, chip);
+    return is_possible(best, memory.layout, chip.architecture)
                ? best
-               : shape_for(settings, &memory, ENGINE_THREADS, architecture);
+               : shape_for(settings, &memory, ENGINE_THREADS, chip);
 }
 
 bool memory_check_shape(const Settings *settings, Error *error) {
@@ -117,6 +145,7 @@ bool memory_check_shape(const Settings *settings, Error *error) {
             "a GPU cannot make a misaligned access, so offset must be a multiple of width (%s), not %s",
             settings_text(settings, "width"), settings_text(settings, "offset"));
     }
-    const char *cause = obstacle(memory_shape(settings, INT_MAX), memory_settings(settings).layout);
+    MemoryChip newest = {.architecture = INT_MAX};
+    const char *cause = obstacle(memory_shape(settings, newest), memory_settings(settings).layout);
     return !cause || FAIL(error, "%s", cause);
 }

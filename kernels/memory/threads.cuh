@@ -5,7 +5,7 @@
 
 /* All loads come before the first store, so they are in flight together. DETOURS compiles in the modulo
  * and shared memory, which the shape turns on. */
-template <Operation OPERATION, unsigned WORDS, unsigned ELEMENTS, MemoryHint HINT, bool DETOURS = false>
+template <Operation OPERATION, unsigned WORDS, unsigned ELEMENTS, MemoryHint HINT, bool DETOURS>
 __device__ void process(const Walk &walk, size_t first, uint32_t &sum) {
     size_t indices[ELEMENTS];
     Vector<WORDS> results[ELEMENTS];
@@ -31,35 +31,15 @@ __device__ void process(const Walk &walk, size_t first, uint32_t &sum) {
     }
 }
 
-template <Operation OPERATION, unsigned ELEMENTS>
-__device__ void process_with_hint(const Walk &walk, size_t first, uint32_t &sum) {
-    if (walk.shape.hint == HINT_EVICT_STORES) {
-        process<OPERATION, 4, ELEMENTS, HINT_EVICT_STORES>(walk, first, sum);
-    } else if (walk.shape.hint == HINT_NO_ALLOCATE) {
-        process<OPERATION, 4, ELEMENTS, HINT_NO_ALLOCATE>(walk, first, sum);
-    } else if (walk.shape.hint == HINT_EVICT_FIRST) {
-        process<OPERATION, 4, ELEMENTS, HINT_EVICT_FIRST>(walk, first, sum);
-    } else if (walk.shape.hint == HINT_STREAMING) {
-        process<OPERATION, 4, ELEMENTS, HINT_STREAMING>(walk, first, sum);
-    } else {
-        process<OPERATION, 4, ELEMENTS, HINT_PREFETCH>(walk, first, sum);
-    }
-}
-
-/* The variants share one kernel for a width, so that the plain kernel pays for none of them. */
-enum class Variant { PLAIN, DETOURS, HINTED };
-
-template <Operation OPERATION, unsigned WORDS, unsigned ELEMENTS, Variant VARIANT>
+/* A block may live for a single load, so even a branch on the hint would show in the result. */
+template <Operation OPERATION, unsigned WORDS, unsigned ELEMENTS, MemoryHint HINT, bool DETOURS>
 __global__ __launch_bounds__(MAX_BLOCK) void stream_through(Walk walk) {
     uint32_t sum = 0;
 #pragma unroll 1
-    for (size_t tile = blockIdx.x; tile < walk.whole_tiles; tile += gridDim.x) {
-        size_t first = tile * (walk.element_step * ELEMENTS) + threadIdx.x * walk.layout.stride;
-        if constexpr (VARIANT == Variant::HINTED) {
-            process_with_hint<OPERATION, ELEMENTS>(walk, first, sum);
-        } else {
-            process<OPERATION, WORDS, ELEMENTS, HINT_NONE, VARIANT == Variant::DETOURS>(walk, first, sum);
-        }
+    for (size_t turn = blockIdx.x; turn < walk.whole_tiles; turn += gridDim.x) {
+        size_t first =
+            tile_of_turn(walk, turn) * (walk.element_step * ELEMENTS) + threadIdx.x * walk.layout.stride;
+        process<OPERATION, WORDS, ELEMENTS, HINT, DETOURS>(walk, first, sum);
     }
     finish<OPERATION, WORDS>(walk, sum);
 }

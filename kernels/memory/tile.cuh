@@ -20,13 +20,20 @@ struct Walk {
     const uint32_t *b;
     uint32_t *out;
     uint32_t *sums;
-    size_t whole_tiles;
+    size_t whole_tiles; /* as many on each front */
+    size_t front_tiles;
     size_t tiled_words; /* the touched words in those tiles */
     MemoryLayout layout;
     MemoryShape shape;
     uint32_t first_written; /* what `write` puts at index 0 */
     unsigned element_step;  /* from a thread's index to its next one */
+    unsigned front_bits;
 };
+
+/* Blocks start in the order of their turns. */
+__device__ inline size_t tile_of_turn(const Walk &walk, size_t turn) {
+    return (turn & (walk.shape.fronts - 1)) * walk.front_tiles + (turn >> walk.front_bits);
+}
 
 template <Operation OPERATION, unsigned WORDS>
 __device__ Vector<WORDS> combine(const Walk &walk, size_t index, Vector<WORDS> a, Vector<WORDS> b) {

@@ -57,6 +57,9 @@ static int gpu_named(const char *name, size_t length) {
         int size = strncmp(name, "GPU-", 4) == 0
                        ? snprintf(text, sizeof text, FAKE_UUID_FORMAT, (unsigned)gpu)
                        : snprintf(text, sizeof text, "%d", gpu);
+        if (fake_chip_is("mig") && strncmp(name, "MIG-", 4) == 0) {
+            size = snprintf(text, sizeof text, "MIG" FAKE_UUID_DIGITS, (unsigned)gpu);
+        }
         if ((size_t)size == length && strncmp(name, text, length) == 0) {
             return gpu;
         }
@@ -174,7 +177,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
         {cudaDevAttrMultiProcessorCount, 4},
         {cudaDevAttrAsyncEngineCount, 3},
         {cudaDevAttrEccEnabled, 1},
-        {cudaDevAttrMemoryClockRate, 2500000},
+        {cudaDevAttrMemoryClockRate, fake_setting("FAKE_MEMORY_KHZ", 2500000)},
         {cudaDevAttrGlobalMemoryBusWidth, 4096},
         {cudaDevAttrHostRegisterSupported, 1},
         {cudaDevAttrConcurrentManagedAccess, !fake_chip_is("integrated")},

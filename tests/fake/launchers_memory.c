@@ -27,11 +27,22 @@ cudaError_t memory_prepare_kernels(Operation operation, int *architecture) {
     return cudaSuccess;
 }
 
+/* A multiprocessor holds 2048 threads. */
+cudaError_t memory_fit_blocks(Operation operation, unsigned access_words, MemoryShape *shape, int *resident) {
+    (void)operation;
+    (void)access_words;
+    FAKE_CALL()
+    unsigned room = 2048 / shape->block;
+    *resident = (int)(shape->resident > 0 && shape->resident < room ? shape->resident : room);
+    return cudaSuccess;
+}
+
 cudaError_t launch_memory_pass(MemoryPass pass, MemoryShape shape, cudaStream_t stream) {
     FAKE_CALL()
     static bool loaded[OPERATION_DOT + 1];
     fake_load_kernel(&loaded[pass.operation]);
-    fake_require(shape.grid > 0 && shape.block > 0 && shape.elements > 0, "a launch has no shape");
+    fake_require(shape.grid > 0 && shape.block > 0 && shape.elements > 0 && shape.fronts > 0,
+                 "a launch has no shape");
     MemoryLayout layout = pass.layout;
     double accesses_in_sector = 8.0 / layout.access_words;
     double rate = FAKE_MEMORY_RATE * (is_cached ? 2 : 1) / fmin(layout.stride, accesses_in_sector);

@@ -3,6 +3,7 @@
  *   FAKE_GPUS=N             GPUs, 1 by default. GPU i is at PCI bus 0x10 * (i + 1), and its UUID ends in i.
  *                           CUDA_VISIBLE_DEVICES selects among them by index or UUID
  *   FAKE_MEMORY_MIB=N       the memory that cudaMemGetInfo gives each GPU, 1024 by default
+ *   FAKE_MEMORY_KHZ=N       the memory clock, which sets the peak but not the rate; 2500000 by default
  *   FAKE_L2_KIB=N           the size of each GPU's cache, 64 by default
  *   FAKE_HOST_MIB=N         the free memory of the host; by default the real figure
  *   FAKE_PEERS=0            no GPU can access another
@@ -28,7 +29,8 @@
 
 enum { FAKE_MAX_GPUS = 15 };
 
-#define FAKE_UUID_FORMAT "GPU-fafafafa-fafa-fafa-fafa-fafafafafa%02x"
+#define FAKE_UUID_FORMAT "GPU" FAKE_UUID_DIGITS
+#define FAKE_UUID_DIGITS "-fafafafa-fafa-fafa-fafa-fafafafafa%02x"
 #define FAKE_ADDRESS_FORMAT "0000:%02X:00.0"
 
 static inline int fake_setting(const char *name, int fallback) {

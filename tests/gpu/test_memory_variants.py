@@ -30,9 +30,20 @@ class MemoryVariantTest(GpuTest):
     def test_every_hint_verifies(self):
         self.verify(
             {"engine": "threads"},
-            hint=["streaming", "no_allocate", "evict_first", "prefetch"],
+            hint=["streaming", "no_allocate", "evict_first", "prefetch", "evict_stores"],
             elements=[1, 8],
         )
+
+    def test_the_driver_fits_as_many_blocks_as_were_asked_for(self):
+        self.verify({"block": 64}, resident=[*range(1, 17), "all"], operation=["dot", "triad"])
+        found = self.sql(
+            "SELECT json_extract(params, '$.resident'), json_extract(conditions, '$.resident') FROM samples"
+        )
+        self.assertEqual({pair for pair in found if pair[0] != "all"}, {(n, n) for n in range(1, 17)})
+        self.assertGreaterEqual(min(fitted for asked, fitted in found if asked == "all"), 16)
+
+    def test_fronts_verify_with_one_tile_a_block_and_with_many(self):
+        self.verify({"block": 96}, fronts=[1, 2, 8], grid=["auto", 3], engine=["threads", "bulk"])
 
     def test_bulk_copies_verify_with_one_tile_a_block_and_with_many(self):
         self.verify({"engine": "bulk", "offset": 16}, hint=["none", "evict_first"], grid=["auto", 3])

@@ -49,6 +49,35 @@ class FakeMemoryTest(FakeGpuTest):
         self.measure(memory({"operation": OPERATIONS}), env=older)
         self.assertEqual(self.conditions()[-1]["engine"], "threads")
 
+    def resident(self, env, **settings):
+        self.measure(memory(**settings), env=env)
+        return self.conditions()[-1]["resident"]
+
+    def test_the_tuned_triad_gets_as_many_blocks_as_its_share_of_the_peak_needs(self):
+        """The clocks give a multiprocessor the share that it has in an H100 and in an H200."""
+        h100, h200 = {"FAKE_MEMORY_KHZ": "99200"}, {"FAKE_MEMORY_KHZ": "142500"}
+        self.assertEqual(self.resident(h100), 3)
+        self.assertEqual(self.resident(h200), 4)
+        self.assertEqual(self.resident(h100, operation="add", hint="none"), 3)
+        self.assertEqual(self.resident(h100, resident=2, block=64), 2)
+
+    def test_any_other_launch_or_chip_gets_all_blocks_that_fit(self):
+        h100 = {"FAKE_MEMORY_KHZ": "99200"}
+        for settings in [{"resident": "all"}, {"block": 384}, {"elements": 1}, {"grid": 7}, {"width": 8}]:
+            self.assertEqual(self.resident(h100, **settings), 2048 // 384, settings)
+        for chip in [{"FAKE_ARCHITECTURE": "80"}, {"FAKE_CHIP": "mig"}]:
+            self.assertEqual(self.resident({**h100, **chip}), 2048 // 384, chip)
+
+    def test_only_the_tuned_read_has_two_fronts_unasked(self):
+        for settings, fronts in [
+            ({"operation": "read"}, 2),
+            ({"operation": "read", "block": 256}, 1),
+            ({"operation": "dot"}, 1),
+            ({"operation": "dot", "fronts": 4}, 4),
+        ]:
+            self.measure(memory(**settings))
+            self.assertEqual(self.conditions()[-1]["fronts"], fronts, settings)
+
     def test_settings_that_no_kernel_has_are_refused_with_the_way_out(self):
         for settings, advice in [
             ({"indexing": "modulo"}, "set width to 4"),
@@ -57,6 +86,8 @@ class FakeMemoryTest(FakeGpuTest):
             ({"engine": "bulk", "stride": 2}, "set stride to 1"),
             ({"engine": "bulk", "hint": "prefetch"}, "none and evict_first"),
             ({"engine": "bulk", "block": 1024, "elements": 4}, "lower block or elements"),
+            ({"engine": "bulk", "resident": 2}, "set resident to all"),
+            ({"fronts": 3}, "fronts must be 1, 2, 4, 8 or auto"),
             ({"cache": "cold", "energy": True}, "emptying the cache"),
         ]:
             self.assertIn(advice, self.gpuexp("plan", self.write(memory(**settings)), code=2).stderr)

@@ -15,7 +15,8 @@ bool is_one_way(const Figure *figure) {
 
 bool is_direct(const Figure *figure) {
     return figure_runs(figure, "transfer") && !figure_has(figure, "engine", "kernel") &&
-           !figure_has(figure, "memory", "pageable") && !figure_has(figure, "memory", "managed");
+           !figure_has(figure, "memory", "pageable") && !figure_has(figure, "memory", "managed") &&
+           !figure_has(figure, "memory", "staged");
 }
 
 bool is_large(const Figure *figure) {
@@ -40,10 +41,13 @@ static bool has_default_tuning(const Figure *figure) {
         const char *parameter;
         const char *word;
         double number;
-    } defaults[] = {
-        {"elements", "", -1}, {"grid", "", -1},   {"threads", "", -1},       {"hint", "", -1},
-        {"engine", "", -1},   {"stores", "", -1}, {"indexing", "plain", -1}, {"destination", "registers", -1},
-        {"width", "", 16},    {"block", "", -1},  {"stride", "", 1},         {"offset", "", 0}};
+    } defaults[] = {{"elements", "", -1},      {"grid", "", -1},
+                    {"threads", "", -1},       {"hint", "", -1},
+                    {"engine", "", -1},        {"stores", "", -1},
+                    {"indexing", "plain", -1}, {"destination", "registers", -1},
+                    {"width", "", 16},         {"block", "", -1},
+                    {"stride", "", 1},         {"offset", "", 0},
+                    {"resident", "all", -1},   {"fronts", "", 1}};
     for (size_t i = 0; i < COUNT_OF(defaults); i++) {
         const char *name = defaults[i].parameter;
         if (json_object_get(figure->cell->params, name) && !figure_has(figure, name, "auto") &&

@@ -49,6 +49,8 @@ TEST(copies_that_are_slow_by_design_do_not_blame_the_link) {
     start("");
     copy("'engine':'kernel'", 9);
     copy("'memory':'managed'", 5);
+    copy("'memory':'staged'", 8);
+    copy("'memory':'staged','direction':'d2h'", 12);
     FINDS("");
 }
 
@@ -86,6 +88,7 @@ TEST(slow_device_memory_is_judged_by_tuned_kernels_alone) {
     start("");
     kernel("'width':4,'elements':1", 900);
     kernel("'stride':32", 100);
+    kernel("'resident':1", 800);
     kernel("'size':4096", 1);
     FINDS("");
     kernel("", 1200);

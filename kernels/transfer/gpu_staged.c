@@ -9,7 +9,7 @@ enum {
     TURNS_IN_FLIGHT = 2,
     /* The copy engine is slow to write a slot that a core's own cache still holds. So a drained slot
      * rests while the next two push it out. */
-    RING_SLOTS = TURNS_IN_FLIGHT + 2,
+    OUTWARD_SLOTS = TURNS_IN_FLIGHT + 2,
     /* That many fill any link, and more only contend for the driver. */
     MAX_AUTOMATIC_THREADS = 16,
 };
@@ -39,7 +39,7 @@ static size_t smaller(size_t a, size_t b) {
 static Turn turn_of(const Stager *stager, const Ring *ring, size_t number) {
     const TransferSettings *settings = &stager->settings;
     size_t offset = (ring->first_piece + number % ring->piece_count) * settings->piece_bytes;
-    return (Turn){ring->slots + number % RING_SLOTS * settings->piece_bytes,
+    return (Turn){ring->slots + number % stager->ring_slots * settings->piece_bytes,
                   ring->streams[number % TURNS_IN_FLIGHT], stager->destination + offset,
                   stager->source + offset, smaller(settings->piece_bytes, settings->size_bytes - offset)};
 }
@@ -107,7 +107,9 @@ bool stager_open(Stager *stager, Measurement *measurement, const TransferSetting
     size_t threads = stager->team.size;
     stager->rings = ARENA_NEW(measurement->arena, Ring, threads);
     size_t most_turns = (pieces + threads - 1) / threads * settings->copies;
-    size_t ring_bytes = smaller(RING_SLOTS, most_turns) * settings->piece_bytes;
+    stager->ring_slots =
+        smaller(settings->direction == DIRECTION_D2H ? OUTWARD_SLOTS : TURNS_IN_FLIGHT, most_turns);
+    size_t ring_bytes = stager->ring_slots * settings->piece_bytes;
     size_t slots_bytes = threads * ring_bytes;
     Pattern unlike_data = pattern_of(measurement->job->seed, 1);
     if (!buffers_check_room(measurement, MEMORY_PINNED, slots_bytes, 0, error) ||

@@ -13,6 +13,7 @@ typedef struct {
     const char *source;
     Team team;
     Buffer slots;
+    size_t ring_slots;
     struct Ring *rings; /* one for each thread */
 } Stager;
 

@@ -15,6 +15,7 @@
  *   FAKE_CUDA_CALLS=FILE    gets a byte for each call that FAKE_FAIL_CUDA counts
  *   FAKE_NVML_CALLS=FILE    the same for NVML
  *   FAKE_CORRUPT=1          every copy and kernel gets one bit of its output wrong
+ *   FAKE_NO_JOINS=1         a stream may wait for another only behind the gate
  *   CUDA_LAUNCH_BLOCKING=1  launches block, so the gate times out
  *   FAKE_THROTTLE=BITS      NVML's reasons for lowered clocks; by default the GPU is idle
  *   FAKE_OTHER_PROCESSES=N  other processes on the GPU

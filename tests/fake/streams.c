@@ -76,6 +76,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     (void)flags;
     FAKE_CALL()
     stream = stream ? stream : &default_stream;
+    fake_require(!fake_setting("FAKE_NO_JOINS", 0) || fake_gate_is_shut(),
+                 "a stream waits beside running work");
     stream->time_s = fmax(stream->time_s, event->time_s);
     return cudaSuccess;
 }

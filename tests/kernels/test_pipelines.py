@@ -25,6 +25,13 @@ class PipelineTest(FakeGpuTest):
             self.assertAlmostEqual(values[metric], value, delta=1e-4 * (value or 1), msg=metric)
 
 
+class TimingTest(PipelineTest):
+    def test_no_stream_waits_beside_a_pipeline(self):
+        """On a real GPU, a stream that only waits slows the copies and kernels of the others."""
+        for text in [overlap(), overlap(default_stream=True), frames(), frames(variant="posted")]:
+            self.assertEqual(self.measure(text, env={"FAKE_NO_JOINS": "1"})[0]["status"], "ok")
+
+
 class OverlapTest(PipelineTest):
     def timeline(self, **settings):
         self.measure(overlap(**settings))

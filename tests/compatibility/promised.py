@@ -36,9 +36,11 @@ PARAMETERS = {
     "timer=device,wall energy",
     "latency": "operation=h2d,d2h,launch,host_chase size memory=pageable,pinned,registered "
     "timer=device,wall energy",
-    "memory": "operation=read,write,copy,scale,add,triad,dot size elements width block grid resident=auto,all fronts "
+    "memory": "operation=read,write,copy,scale,add,triad,dot size elements width block grid "
+    "resident=auto,all fronts "
     "indexing=plain,modulo destination=registers,shared stride offset cache=warm,cold "
-    "hint=none,streaming,no_allocate,evict_first,prefetch,evict_stores,auto engine=threads,bulk,auto "
+    "hint=none,streaming,no_allocate,evict_first,prefetch,evict_stores,auto "
+    "engine=threads,bulk,auto "
     "stores=cached,streaming,auto threads timer=device,wall energy",
     "overlap": "streams size chunks ffts memory=pageable,pinned,write_combined,registered "
     "order=depth,breadth download default_stream timer=device,wall energy",

@@ -59,6 +59,8 @@ class FakeMemoryTest(FakeGpuTest):
         self.assertEqual(self.resident(h100), 3)
         self.assertEqual(self.resident(h200), 4)
         self.assertEqual(self.resident(h100, operation="add", hint="none"), 3)
+        for operation in ["read", "dot"]:
+            self.assertEqual([self.resident(chip, operation=operation) for chip in (h100, h200)], [3, 5])
         self.assertEqual(self.resident(h100, resident=2, block=64), 2)
 
     def test_any_other_launch_or_chip_gets_all_blocks_that_fit(self):
@@ -77,6 +79,18 @@ class FakeMemoryTest(FakeGpuTest):
         ]:
             self.measure(memory(**settings))
             self.assertEqual(self.conditions()[-1]["fronts"], fronts, settings)
+
+    def test_the_report_names_what_auto_changed_beside_the_variable(self):
+        def report(**settings):
+            text = scenario(
+                "memory", set={"size": 4096, "operation": "read", **settings}, vary={"width": [16, 8]}
+            )
+            return self.gpuexp("run", self.write(text), env={"FAKE_MEMORY_KHZ": "99200"}).stdout
+
+        self.assertRegex(
+            report(), r"Also changed by auto \(8B\): (resident=8, fronts=1|fronts=1, resident=8)\n"
+        )
+        self.assertNotIn("by auto", report(resident="all", fronts=1))
 
     def test_settings_that_no_kernel_has_are_refused_with_the_way_out(self):
         for settings, advice in [

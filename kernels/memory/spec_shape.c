@@ -54,8 +54,8 @@ static const char *obstacle(MemoryShape shape, MemoryLayout layout) {
     if ((shape.modulo || shape.through_shared) && layout.access_words != 1) {
         return "`indexing: modulo` and `destination: shared` work on single words; set width to 4";
     }
-    if ((bulk || shape.hint != HINT_NONE) && layout.access_words != 4) {
-        return "hints and `engine: bulk` work on the widest accesses; set width to 16";
+    if ((bulk || shape.hint != HINT_NONE || shape.fronts > 1) && layout.access_words != 4) {
+        return "hints, fronts and `engine: bulk` work on the widest accesses; set width to 16";
     }
     if (bulk && layout.stride != 1) {
         return "`engine: bulk` copies whole tiles; set stride to 1, or engine to threads";

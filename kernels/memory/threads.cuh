@@ -37,8 +37,9 @@ __global__ __launch_bounds__(MAX_BLOCK) void stream_through(Walk walk) {
     uint32_t sum = 0;
 #pragma unroll 1
     for (size_t turn = blockIdx.x; turn < walk.whole_tiles; turn += gridDim.x) {
-        size_t first =
-            tile_of_turn(walk, turn) * (walk.element_step * ELEMENTS) + threadIdx.x * walk.layout.stride;
+        /* In a narrower kernel, the arithmetic of fronts would cost up to a tenth of the bandwidth. */
+        size_t tile = WORDS == 4 ? tile_of_turn(walk, turn) : turn;
+        size_t first = tile * (walk.element_step * ELEMENTS) + threadIdx.x * walk.layout.stride;
         process<OPERATION, WORDS, ELEMENTS, HINT, DETOURS>(walk, first, sum);
     }
     finish<OPERATION, WORDS>(walk, sum);

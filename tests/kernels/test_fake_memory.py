@@ -101,6 +101,7 @@ class FakeMemoryTest(FakeGpuTest):
             ({"engine": "bulk", "hint": "prefetch"}, "none and evict_first"),
             ({"engine": "bulk", "block": 1024, "elements": 4}, "lower block or elements"),
             ({"engine": "bulk", "resident": 2}, "set resident to all"),
+            ({"fronts": 2, "width": 8}, "set width to 16"),
             ({"fronts": 3}, "fronts must be 1, 2, 4, 8 or auto"),
             ({"cache": "cold", "energy": True}, "emptying the cache"),
         ]:

@@ -22,10 +22,9 @@ typedef struct {
     MemoryHint hint;
 } Tuning;
 
-/* What `auto` stands for. Where the chip or the other settings rule out the engine or the hint, threads
- * and none take their place. A block that sums ends in a reduction, which larger tiles make rarer. */
+/* What `auto` stands for. Where the chip or the other settings rule out the hint, none takes its place.
+ * A block that sums ends in a reduction, which larger tiles make rarer. */
 static const struct {
-    MemoryEngine engine;
     Tuning threads;
     Tuning bulk;
     unsigned fronts;
@@ -33,13 +32,13 @@ static const struct {
      * with more it loses up to 1%. 0 for no cap. */
     double in_flight_s;
 } defaults[] = {
-    [OPERATION_READ] = {ENGINE_THREADS, {256, 4, HINT_NONE}, {256, 2, HINT_NONE}, 2, 1.9e-6},
-    [OPERATION_WRITE] = {ENGINE_THREADS, {128, 2, HINT_NONE}, {256, 1, HINT_NONE}, 1, 0},
-    [OPERATION_COPY] = {ENGINE_THREADS, {256, 1, HINT_EVICT_STORES}, {64, 2, HINT_NONE}, 1, 0},
-    [OPERATION_SCALE] = {ENGINE_THREADS, {256, 1, HINT_EVICT_STORES}, {64, 2, HINT_NONE}, 1, 0},
-    [OPERATION_ADD] = {ENGINE_THREADS, {384, 1, HINT_EVICT_STORES}, {256, 1, HINT_NONE}, 1, 1.3e-6},
-    [OPERATION_TRIAD] = {ENGINE_THREADS, {384, 1, HINT_EVICT_STORES}, {256, 1, HINT_NONE}, 1, 1.3e-6},
-    [OPERATION_DOT] = {ENGINE_THREADS, {256, 2, HINT_NONE}, {256, 1, HINT_NONE}, 1, 1.9e-6},
+    [OPERATION_READ] = {{256, 4, HINT_NONE}, {256, 2, HINT_NONE}, 2, 1.9e-6},
+    [OPERATION_WRITE] = {{128, 2, HINT_NONE}, {256, 1, HINT_NONE}, 1, 0},
+    [OPERATION_COPY] = {{256, 1, HINT_EVICT_STORES}, {64, 2, HINT_NONE}, 1, 0},
+    [OPERATION_SCALE] = {{256, 1, HINT_EVICT_STORES}, {64, 2, HINT_NONE}, 1, 0},
+    [OPERATION_ADD] = {{384, 1, HINT_EVICT_STORES}, {256, 1, HINT_NONE}, 1, 1.3e-6},
+    [OPERATION_TRIAD] = {{384, 1, HINT_EVICT_STORES}, {256, 1, HINT_NONE}, 1, 1.3e-6},
+    [OPERATION_DOT] = {{256, 2, HINT_NONE}, {256, 1, HINT_NONE}, 1, 1.9e-6},
 };
 
 int memory_shape_architecture(MemoryShape shape) {
@@ -95,10 +94,11 @@ static unsigned tuned_resident(const MemorySettings *memory, size_t tile_words, 
     return in_flight_bytes > 0 ? (unsigned)ceil(in_flight_bytes / (double)block_bytes) : 0;
 }
 
-static MemoryShape shape_for(const Settings *settings, const MemorySettings *memory, MemoryEngine engine,
-                             MemoryChip chip) {
-    bool bulk = engine == ENGINE_BULK;
-    Tuning tuning = bulk ? defaults[memory->operation].bulk : defaults[memory->operation].threads;
+MemoryShape memory_shape(const Settings *settings, MemoryChip chip) {
+    MemorySettings memory = memory_settings(settings);
+    bool bulk = settings_is(settings, "engine", "bulk");
+    MemoryEngine engine = bulk ? ENGINE_BULK : ENGINE_THREADS;
+    Tuning tuning = bulk ? defaults[memory.operation].bulk : defaults[memory.operation].threads;
     MemoryShape shape = {
         .engine = engine,
         .hint = tuning.hint,
@@ -107,35 +107,23 @@ static MemoryShape shape_for(const Settings *settings, const MemorySettings *mem
         .elements = count_or(settings, "elements", tuning.elements),
         .block = count_or(settings, "block", tuning.block),
     };
-    size_t tile_words = (size_t)shape.block * shape.elements * memory->layout.access_words;
-    size_t tiles = (memory->layout.touched_words + tile_words - 1) / tile_words;
+    size_t tile_words = (size_t)shape.block * shape.elements * memory.layout.access_words;
+    size_t tiles = (memory.layout.touched_words + tile_words - 1) / tile_words;
     shape.grid = count_or(settings, "grid", tiles < INT32_MAX ? (unsigned)tiles : INT32_MAX);
-    bool tuned = is_tuned_launch(settings, memory->layout, engine, chip);
-    shape.resident = count_or(settings, "resident", tuned ? tuned_resident(memory, tile_words, chip) : 0);
-    shape.fronts = count_or(settings, "fronts", tuned ? defaults[memory->operation].fronts : 1);
-    size_t shared_words = bulk                   ? tile_words * (memory->inputs == 2 ? 2 : 1)
+    bool tuned = is_tuned_launch(settings, memory.layout, engine, chip);
+    shape.resident = count_or(settings, "resident", tuned ? tuned_resident(&memory, tile_words, chip) : 0);
+    shape.fronts = count_or(settings, "fronts", tuned ? defaults[memory.operation].fronts : 1);
+    size_t shared_words = bulk                   ? tile_words * (memory.inputs == 2 ? 2 : 1)
                           : shape.through_shared ? shape.block
                                                  : 0;
     shape.shared_bytes = (unsigned)(shared_words * sizeof(uint32_t));
     if (!settings_is(settings, "hint", "auto")) {
         shape.hint = (MemoryHint)text_index(settings_text(settings, "hint"), memory_hint_names);
     } else if (chip.architecture != TUNED_ARCHITECTURE ||
-               !is_possible(shape, memory->layout, chip.architecture)) {
+               !is_possible(shape, memory.layout, chip.architecture)) {
         shape.hint = HINT_NONE;
     }
     return shape;
-}
-
-MemoryShape memory_shape(const Settings *settings, MemoryChip chip) {
-    MemorySettings memory = memory_settings(settings);
-    if (!settings_is(settings, "engine", "auto")) {
-        int engine = text_index(settings_text(settings, "engine"), memory_engine_names);
-        return shape_for(settings, &memory, (MemoryEngine)engine, chip);
-    }
-    MemoryShape best = shape_for(settings, &memory, defaults[memory.operation].engine, chip);
-    return is_possible(best, memory.layout, chip.architecture)
-               ? best
-               : shape_for(settings, &memory, ENGINE_THREADS, chip);
 }
 
 bool memory_check_shape(const Settings *settings, Error *error) {

@@ -159,8 +159,7 @@ static void add_run(Fleet *fleet, const RunRecord *run) {
 
 /* In the first round; NAN where it is unknown. */
 static double link_width(const Reading *reading) {
-    const char *text = reading->cell->conditions ? reading->cell->conditions[0] : NULL;
-    json_t *conditions = text ? json_loads(text, 0, NULL) : NULL;
+    json_t *conditions = cell_conditions(reading->cell, 0);
     double width = json_number_at(conditions, "link_width");
     json_decref(conditions);
     return width;

@@ -7,6 +7,11 @@
 const char *const cell_status_names[] = {"pending", "ok", "skipped", "failed", NULL};
 const char *const run_status_names[] = {"unfinished", "done", "interrupted", NULL};
 
+json_t *cell_conditions(const CellRecord *cell, size_t round) {
+    const char *text = cell->conditions ? cell->conditions[round] : NULL;
+    return text ? json_loads(text, 0, NULL) : NULL;
+}
+
 bool scenario_was_profiled(const ScenarioRecord *scenario) {
     return text_equal(json_string_value(json_array_get(scenario->overrides, 0)), OVERRIDE_PROFILE);
 }

@@ -64,6 +64,9 @@ typedef struct {
     size_t trace_count;
 } CellRecord;
 
+/* The conditions of a round, from 0, as a new reference, or NULL. Parsing them is slow: ask for few. */
+json_t *cell_conditions(const CellRecord *cell, size_t round);
+
 /* Cells that differ in the experiment's variable alone. */
 typedef struct {
     int64_t id;

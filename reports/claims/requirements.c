@@ -65,8 +65,8 @@ typedef struct {
 } Link;
 
 static void read_link_of_cell(const CellRecord *cell, size_t round_count, Link *best) {
-    for (size_t r = 0; cell->conditions && r < round_count; r++) {
-        json_t *conditions = cell->conditions[r] ? json_loads(cell->conditions[r], 0, NULL) : NULL;
+    for (size_t r = 0; r < round_count; r++) {
+        json_t *conditions = cell_conditions(cell, r);
         best->generation = fmax(best->generation, json_number_at(conditions, "link_generation"));
         best->width = fmax(best->width, json_number_at(conditions, "link_width"));
         json_decref(conditions);

@@ -142,9 +142,8 @@ static Rounds read_rounds(const RunCell *cell) {
     for (size_t i = 0; i < COUNT_OF(readings); i++) {
         rounds.low[i] = rounds.high[i] = (double)NAN;
     }
-    const char *const *texts = cell->record->conditions;
-    for (size_t r = 0; texts && r < cell->experiment->round_count; r++) {
-        json_t *conditions = texts[r] ? json_loads(texts[r], 0, NULL) : NULL;
+    for (size_t r = 0; r < cell->experiment->round_count; r++) {
+        json_t *conditions = cell_conditions(cell->record, r);
         for (size_t i = 0; i < COUNT_OF(readings); i++) {
             rounds.low[i] = fmin(rounds.low[i], json_number_at(conditions, readings[i].fact.key));
             rounds.high[i] = fmax(rounds.high[i], json_number_at(conditions, readings[i].fact.key));

@@ -157,8 +157,7 @@ double figure_bandwidth(const Figure *figure) {
 }
 
 const json_t *figure_conditions(Arena *arena, const Figure *figure, size_t round) {
-    const char *text = figure->cell->conditions ? figure->cell->conditions[round] : NULL;
-    return text ? arena_json(arena, json_loads(text, 0, NULL)) : NULL;
+    return arena_json(arena, cell_conditions(figure->cell, round));
 }
 
 const char *figure_name(Arena *arena, const Figure *figure) {

@@ -78,9 +78,8 @@ void conditions_add_experiment(Document *document, const ExperimentRecord *exper
         for (size_t i = 0; i < experiment->comparisons[c].cell_count; i++) {
             const CellRecord *cell = &experiment->comparisons[c].cells[i];
             tally_add(&scratch, &parameters, cell->params);
-            for (size_t round = 0; cell->conditions && round < experiment->round_count; round++) {
-                json_t *object =
-                    json_loads(cell->conditions[round] ? cell->conditions[round] : "{}", 0, NULL);
+            for (size_t round = 0; round < experiment->round_count; round++) {
+                json_t *object = cell_conditions(cell, round);
                 tally_add(&scratch, &conditions, object);
                 json_decref(object);
             }

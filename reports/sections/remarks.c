@@ -54,31 +54,24 @@ static Remark on_differences(Arena *arena, Place place) {
                           : (Remark){"Settings", wording_settings(arena, cell->record->differs)};
 }
 
-/* A cell's `auto` is the same in every round, so one round will do. */
-static const json_t *first_conditions(Arena *arena, const CellRecord *cell) {
-    const char *text = cell->conditions ? cell->conditions[0] : NULL;
-    return text ? arena_json(arena, json_loads(text, 0, NULL)) : NULL;
-}
-
 /* A parameter that two cells leave at `auto` may still differ between them, and is then a second variable.
- * The condition of its name tells. `grid` merely follows from the size and the block. */
+ * The condition of its name tells, in any round. `grid` merely follows from the size and the block. */
 static Remark on_automatic(Arena *arena, Place place) {
     if (!place.cell->baseline || !has_figure(place.cell->baseline)) {
         return (Remark){0};
     }
     const CellRecord *cell = place.cell->record;
     const CellRecord *baseline = place.cell->baseline->record;
-    Arena scratch = {0};
-    const json_t *before = NULL;
-    const json_t *after = NULL;
+    json_t *before = NULL;
+    json_t *after = NULL;
     const char *changes = NULL;
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(cell->params, key, value) {
         if (text_equal(json_string_value(value), "auto") &&
             text_equal(json_text_at(baseline->params, key), "auto") && !text_equal(key, "grid")) {
-            before = before ? before : first_conditions(&scratch, baseline);
-            after = after ? after : first_conditions(&scratch, cell);
+            before = before ? before : cell_conditions(baseline, 0);
+            after = after ? after : cell_conditions(cell, 0);
             const json_t *was = json_object_get(before, key);
             const json_t *is = json_object_get(after, key);
             if (was && is && !json_equal(was, is)) {
@@ -87,7 +80,8 @@ static Remark on_automatic(Arena *arena, Place place) {
             }
         }
     }
-    arena_clear(&scratch);
+    json_decref(before);
+    json_decref(after);
     return (Remark){"Also changed by auto", changes};
 }
 

@@ -37,8 +37,7 @@ const char *build_stamp(Arena *arena) {
 }
 
 ProgramBuild build_of_program(Arena *arena, const CellRecord *cell, size_t round) {
-    const char *text = cell->conditions[round - 1];
-    json_t *conditions = text ? json_loads(text, 0, NULL) : NULL;
+    json_t *conditions = cell_conditions(cell, round - 1);
     ProgramBuild build = {arena_text(arena, json_text_at(conditions, "program")),
                           arena_text(arena, json_text_at(conditions, "program_sha256"))};
     json_decref(conditions);

@@ -43,25 +43,23 @@ template <Operation OPERATION> Kernel kernel_of_operation(MemoryShape shape, uns
     if (shape.engine == ENGINE_BULK) {
         return stream_in_bulk<OPERATION>;
     }
-    if (shape.hint != HINT_NONE) {
-        /* In the order of MemoryHint. */
-        const Kernel by_hint[] = {
-            nullptr,
-            kernel_of_elements<OPERATION, 4, HINT_STREAMING>(shape),
-            kernel_of_elements<OPERATION, 4, HINT_NO_ALLOCATE>(shape),
-            kernel_of_elements<OPERATION, 4, HINT_EVICT_FIRST>(shape),
-            kernel_of_elements<OPERATION, 4, HINT_PREFETCH>(shape),
-            kernel_of_elements<OPERATION, 4, HINT_EVICT_STORES>(shape),
-        };
-        return by_hint[shape.hint];
-    }
     if (shape.modulo || shape.through_shared) {
         return kernel_of_elements<OPERATION, 1, HINT_NONE, true>(shape);
     }
-    const Kernel by_width[] = {kernel_of_elements<OPERATION, 1>(shape),
-                               kernel_of_elements<OPERATION, 2>(shape),
-                               kernel_of_elements<OPERATION, 4>(shape)};
-    return by_width[__builtin_ctz(access_words)];
+    if (access_words < 4) {
+        return access_words == 1 ? kernel_of_elements<OPERATION, 1>(shape)
+                                 : kernel_of_elements<OPERATION, 2>(shape);
+    }
+    /* In the order of MemoryHint. */
+    const Kernel by_hint[] = {
+        kernel_of_elements<OPERATION, 4, HINT_NONE>(shape),
+        kernel_of_elements<OPERATION, 4, HINT_STREAMING>(shape),
+        kernel_of_elements<OPERATION, 4, HINT_NO_ALLOCATE>(shape),
+        kernel_of_elements<OPERATION, 4, HINT_EVICT_FIRST>(shape),
+        kernel_of_elements<OPERATION, 4, HINT_PREFETCH>(shape),
+        kernel_of_elements<OPERATION, 4, HINT_EVICT_STORES>(shape),
+    };
+    return by_hint[shape.hint];
 }
 
 /* In the order of Operation. */

@@ -106,12 +106,13 @@ class FakeGpuTest(ProgramTest):
 
 
 class GpuTest(ProgramTest):
-    """Needs a real GPU."""
+    """Needs a real GPU. A worker that is too broken to look for one fails the test."""
 
     def setUp(self):
         super().setUp()
         self.machine = json.loads(self.gpuexp("machine", "--format", "json").stdout)
         if not self.machine["gpus"]:
+            self.assertNotIn("the survey of GPUs failed", self.machine["no_gpu"])
             self.skipTest(self.machine["no_gpu"])
 
 

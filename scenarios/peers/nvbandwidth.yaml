@@ -12,7 +12,7 @@ vary:
   tool:
     nvbandwidth: &peer
       workload: command
-      command: [nvbandwidth, --testcase, "{test}"]
+      command: [nvbandwidth, --testcase, "{test}", --loopCount, "{copies}"]
       metrics:
         bandwidth: {match: '^SUM [a-z_]+ ([0-9.]+)', unit: GB/s}
       metric: bandwidth
@@ -54,4 +54,13 @@ experiments:
   # Here nvbandwidth reports half of the total, and gpuexp's two ways end together.
   - name: both_kernel
     set: {test: host_to_device_bidirectional_memcpy_sm, direction: bidirectional, engine: kernel}
+    metric: bandwidth_h2d
+
+  # In that test each block repeats its own 16 KiB, which the host's cache then serves. With one copy, both
+  # tools go to the host's memory. nvbandwidth sends half of its 512 MiB each way, after 4 copies to warm up.
+  - name: both_kernel_once
+    set:
+      {test: host_to_device_bidirectional_memcpy_sm, direction: bidirectional, engine: kernel, size: 256MiB,
+       copies: 1}
+    vary: {tool: {nvbandwidth: *peer, gpuexp: {<<: *ours, warmup: 4}}}
     metric: bandwidth_h2d

@@ -5,19 +5,33 @@
 #include "base/text.h"
 #include "runner/scenario/field.h"
 
-static const char *describe_method(Arena *arena, const Method *method) {
-    const char *rounds =
-        method->precision > 0
-            ? arena_printf(arena, "%zu to %zu rounds, until within ± %g%%", method->rounds,
-                           method->max_rounds, 100 * method->precision)
-            : arena_printf(arena, "%zu round%s", method->rounds, text_plural(method->rounds));
+static const char *describe_rounds(Arena *arena, const Method *method) {
+    return method->precision > 0
+               ? arena_printf(arena, "%zu to %zu rounds, until within ± %g%%", method->rounds,
+                              method->max_rounds, 100 * method->precision)
+               : arena_printf(arena, "%zu round%s", method->rounds, text_plural(method->rounds));
+}
+
+static const char *describe_repetitions(Arena *arena, const Level *level) {
+    const Method *method = &level->workload->method;
     const char *filling =
         method->min_time_s > 0 ? arena_printf(arena, " or more, for %g s", method->min_time_s) : "";
     static const char *const isolations[] = {"", "; a process for each cell",
                                              "; a process for each repetition"};
-    return arena_printf(arena, "%s; in each, %zu warm-up%s and %zu repetition%s%s%s", rounds, method->warmup,
+    return arena_printf(arena, "%zu warm-up%s and %zu repetition%s%s%s", method->warmup,
                         text_plural(method->warmup), method->repetitions, text_plural(method->repetitions),
                         filling, isolations[method->isolation]);
+}
+
+/* NULL where named levels repeat differently. */
+static const char *describe_shared_repetitions(Arena *arena, const Experiment *experiment) {
+    const char *first = describe_repetitions(arena, &experiment->levels[0]);
+    for (size_t i = 1; experiment->named_levels && i < experiment->level_count; i++) {
+        if (!text_equal(first, describe_repetitions(arena, &experiment->levels[i]))) {
+            return NULL;
+        }
+    }
+    return first;
 }
 
 /* What neither `vary` nor `for_each` changes, as the first cell has it. */
@@ -78,6 +92,17 @@ static void print_line(Arena *arena, const char *text, FILE *output) {
     }
 }
 
+static void print_method(Arena *arena, const Experiment *experiment, FILE *output) {
+    const char *shared = describe_shared_repetitions(arena, experiment);
+    fprintf(output, "  %s; in each%s%s\n", describe_rounds(arena, &experiment->method), shared ? ", " : ":",
+            shared ? shared : "");
+    for (size_t i = 0; !shared && i < experiment->level_count; i++) {
+        const Level *level = &experiment->levels[i];
+        print_line(arena, arena_printf(arena, "  %s: %s", level->name, describe_repetitions(arena, level)),
+                   output);
+    }
+}
+
 static void print_named_levels(Arena *arena, const Experiment *experiment, FILE *output) {
     for (size_t i = 0; i < experiment->level_count; i++) {
         const Level *level = &experiment->levels[i];
@@ -116,7 +141,7 @@ static void print_matrix(const Matrix *matrix, FILE *output) {
                             : experiment->name;
     fprintf(output, "\n%s\n", text_printable(&arena, title));
     print_line(&arena, describe_fixed(&arena, matrix), output);
-    print_line(&arena, describe_method(&arena, &experiment->method), output);
+    print_method(&arena, experiment, output);
     print_named_levels(&arena, experiment, output);
     fputc('\n', output);
     print_cells(&arena, matrix, output);

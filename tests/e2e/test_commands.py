@@ -54,6 +54,21 @@ class Usage(ProgramTest):
         self.assertIn("1 experiment, 1 cell", plan.stdout)
         self.assertEqual(os.listdir(self.folder), ["scenario.yaml"])
 
+    def test_plan_shows_the_repetitions_that_named_levels_set(self):
+        def plan(levels):
+            scenario = f"{{name: p, workload: command, command: [true], vary: {{way: {levels}}}}}"
+            return self.gpuexp("plan", self.write(scenario)).stdout
+
+        self.assertIn(
+            "  5 rounds; in each, 0 warm-ups and 2 repetitions\n",
+            plan("{a: &a {warmup: 0, repetitions: 2}, b: *a}"),
+        )
+        self.assertIn(
+            "  5 rounds; in each:\n    a: 0 warm-ups and 1 repetition\n"
+            "    b: 0 warm-ups and 5 repetitions or more, for 0.1 s\n",
+            plan("{a: {warmup: 0, repetitions: 1}, b: {warmup: 0}}"),
+        )
+
     def test_reading_a_database_runs_none_of_its_programs(self):
         self.gpuexp("run", self.write(QUICK.replace("true", "touch, ran")))
         (self.folder / "ran").unlink()

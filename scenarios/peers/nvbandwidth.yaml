@@ -20,11 +20,13 @@ vary:
       repetitions: 1
     gpuexp: &ours {workload: transfer, warmup: 0, repetitions: 3}
 
-# What might carry more than the plain copy does.
+# What might carry more than the plain copy does. Each moves 1 GiB in a repetition.
 x-attempts: &attempts
   tool:
     nvbandwidth: *peer
     gpuexp: *ours
+    smaller: {<<: *ours, size: 256MiB, copies: 4}
+    larger: {<<: *ours, size: 1GiB, copies: 1}
     write_combined: {<<: *ours, copies: 2, memory: write_combined}
     huge_pages: {<<: *ours, copies: 2, memory: registered}
     two_streams: {<<: *ours, copies: 1, streams: 2}
@@ -56,8 +58,9 @@ experiments:
     set: {test: host_to_device_bidirectional_memcpy_sm, direction: bidirectional, engine: kernel}
     metric: bandwidth_h2d
 
-  # In that test each block repeats its own 16 KiB, which the host's cache then serves. With one copy, both
-  # tools go to the host's memory. nvbandwidth sends half of its 512 MiB each way, after 4 copies to warm up.
+  # In that test each block repeats its own 16 KiB, so little of the host's memory is in use at a time. With
+  # one copy, both tools go through all of it. nvbandwidth sends half of its 512 MiB each way, after 4 copies
+  # to warm up.
   - name: both_kernel_once
     set:
       {test: host_to_device_bidirectional_memcpy_sm, direction: bidirectional, engine: kernel, size: 256MiB,

@@ -71,10 +71,6 @@ static const char *obstacle(MemoryShape shape, MemoryLayout layout) {
                : NULL;
 }
 
-static bool is_possible(MemoryShape shape, MemoryLayout layout, int architecture) {
-    return !obstacle(shape, layout) && memory_shape_architecture(shape) <= architecture;
-}
-
 static unsigned count_or(const Settings *settings, const char *name, unsigned automatic) {
     return settings_is(settings, name, "auto") ? automatic : (unsigned)settings_integer(settings, name);
 }
@@ -119,8 +115,7 @@ MemoryShape memory_shape(const Settings *settings, MemoryChip chip) {
     shape.shared_bytes = (unsigned)(shared_words * sizeof(uint32_t));
     if (!settings_is(settings, "hint", "auto")) {
         shape.hint = (MemoryHint)text_index(settings_text(settings, "hint"), memory_hint_names);
-    } else if (chip.architecture != TUNED_ARCHITECTURE ||
-               !is_possible(shape, memory.layout, chip.architecture)) {
+    } else if (chip.architecture != TUNED_ARCHITECTURE || obstacle(shape, memory.layout)) {
         shape.hint = HINT_NONE;
     }
     return shape;

@@ -110,25 +110,17 @@ static int shade_of(double share) {
 static void draw_look(Svg *svg, const double *shares, Look look, double right) {
     double width = (right - LANES_LEFT) / COLUMNS;
     for (int shade = 1; shade <= SHADES; shade++) {
-        bool is_open = false;
+        svg_area(svg, looks[look].colour);
+        svg_fade(svg, (shade + 0.5) / (SHADES + 0.5));
         for (size_t from = 0, to = 0; from < COLUMNS; from = to) {
             while (to < COLUMNS && shade_of(shares[to]) == shade_of(shares[from])) {
                 to++;
             }
-            if (shade_of(shares[from]) != shade) {
-                continue;
+            if (shade_of(shares[from]) == shade) {
+                svg_area_box(svg, LANES_LEFT + (double)from * width, LANES_LEFT + (double)to * width,
+                             svg->y + looks[look].top_px, looks[look].height_px);
             }
-            if (!is_open) {
-                SVG_ADD(svg,
-                        "<svg x=\"%d%%\" y=\"%.0f\" width=\"%.2f%%\" height=\"%.0f\" viewBox=\"0 0 %d 1\" "
-                        "preserveAspectRatio=\"none\"><path class=\"%s\" opacity=\"%.2f\" d=\"",
-                        LANES_LEFT, svg->y + looks[look].top_px, width * COLUMNS, looks[look].height_px,
-                        COLUMNS, looks[look].colour, (shade + 0.5) / (SHADES + 0.5));
-            }
-            is_open = true;
-            SVG_ADD(svg, "M%zu 0H%zuv1H%zuz", from, to, from);
         }
-        svg_add(svg, is_open ? "\"/></svg>\n" : "");
     }
 }
 
@@ -149,7 +141,6 @@ static void draw(Document *document, const Trace *trace, Stretch window, const c
             arena_printf(&scratch, "From %s into the run", units_format(&scratch, window.start_s, "s")));
     }
     axis_draw_horizontal(&svg, &axis, (double)count * LANE_PX);
-    bool is_used[LOOK_COUNT] = {0};
     for (const Lane *lane = lanes; lane < lanes + MOST_THREADS + MOST_STREAMS; lane++) {
         if (!lane->name) {
             continue;
@@ -157,20 +148,15 @@ static void draw(Document *document, const Trace *trace, Stretch window, const c
         svg_text(&svg, "soft end", LANES_LEFT - 1.5, svg.y + LANE_PX / 2.0, LANES_LEFT - 2, lane->name);
         for (Look look = 0; look < LOOK_COUNT; look++) {
             draw_look(&svg, lane->cover[look], look, axis_position(&axis, length_s));
-            for (size_t column = 0; column < COLUMNS; column++) {
-                is_used[look] |= lane->cover[look][column] > 0;
-            }
         }
         svg.y += LANE_PX;
     }
     svg.y += AXIS_LABELS_PX;
     svg_text_line(&svg, "soft", "Paler where busy for less of the time");
     for (Look look = 0; look < LOOK_COUNT; look++) {
-        if (is_used[look]) {
-            svg_legend(&svg, looks[look].colour, "M-6-4h12v8h-12z", looks[look].name);
-        }
+        svg_legend(&svg, looks[look].colour, "M-6-4h12v8h-12z", looks[look].name);
     }
-    document_add(document, BLOCK_FIGURE, arena_text(document->arena, svg_end(&svg)));
+    svg_end(&svg, document);
     arena_clear(&scratch);
 }
 

@@ -33,6 +33,20 @@ void document_end_fold(Document *document) {
     }
 }
 
+void document_set_subject(Document *document, FigureSubject subject) {
+    document->subject = subject;
+    document->figure_count = 0;
+}
+
+void document_add_figure(Document *document, DocumentFigure figure) {
+    DocumentFigure *kept = ARENA_NEW(document->arena, DocumentFigure, 1);
+    *kept = figure;
+    kept->subject = document->subject;
+    kept->number = ++document->figure_count;
+    document_add(document, BLOCK_FIGURE, "");
+    document->blocks[document->count - 1].figure = kept;
+}
+
 void document_add_table(Document *document, const char *alignment) {
     document_add(document, BLOCK_TABLE, "");
     document->blocks[document->count - 1].table =

@@ -21,7 +21,7 @@ typedef enum {
     BLOCK_CODE,    /* lines that stay as they are */
     BLOCK_FOOTER,
     BLOCK_TABLE,
-    BLOCK_FIGURE,   /* the text is SVG from reports/plots, and is not escaped. Only HTML shows it */
+    BLOCK_FIGURE,   /* only HTML shows it */
     BLOCK_FOLD,     /* the label of the blocks up to BLOCK_FOLD_END, which readers open if they wish */
     BLOCK_FOLD_END, /* with the text "" */
     BLOCK_KIND_COUNT
@@ -34,10 +34,28 @@ typedef struct {
     bool *used; /* for each column, whether any row below the head has text in it */
 } DocumentTable;
 
+/* What a figure is of. Any member may be NULL. */
+typedef struct {
+    const char *scenario;
+    const char *experiment;
+    const char *caption; /* what a figure must say of itself once it has left the page */
+} FigureSubject;
+
+/* One picture three times, as SVG that is not escaped again. */
+typedef struct {
+    const char *title;
+    const char *wide;
+    const char *narrow; /* for a phone */
+    const char *file;   /* with the caption */
+    FigureSubject subject;
+    size_t number; /* among the figures of its subject, from 1 */
+} DocumentFigure;
+
 typedef struct {
     BlockKind kind;
     const char *text;
     DocumentTable table;
+    const DocumentFigure *figure;
     bool has_commands; /* each between a pair of backticks */
     size_t link;       /* the position of a heading that the text leads to in HTML, or 0 */
 } Block;
@@ -47,6 +65,8 @@ typedef struct {
     Arena *arena;
     Block *blocks;
     size_t count;
+    FigureSubject subject; /* of the figures that are added next */
+    size_t figure_count;   /* of that subject */
 } Document;
 
 void document_add(Document *document, BlockKind kind, const char *text);
@@ -61,6 +81,12 @@ void document_add_items(Document *document, const char *const *items);
 
 /* Adds BLOCK_FOLD_END, or takes the fold away if it is empty. */
 void document_end_fold(Document *document);
+
+/* Says what the figures are of that are added from now on. */
+void document_set_subject(Document *document, FigureSubject subject);
+
+/* The document fills in the subject and the number. */
+void document_add_figure(Document *document, DocumentFigure figure);
 
 /* Starts a table. Its first row is the head. Columns that are empty below it are left out. */
 void document_add_table(Document *document, const char *alignment);

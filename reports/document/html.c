@@ -54,6 +54,33 @@ static void write_code(Arena *arena, const char *text, FILE *output) {
     fputs("</pre>\n", output);
 }
 
+/* "pcie_numa-pinning-2.svg" */
+static const char *file_name(Arena *arena, const DocumentFigure *figure) {
+    const FigureSubject *subject = &figure->subject;
+    char *name = arena_text(arena, subject->scenario ? subject->scenario : "plot");
+    if (subject->experiment && !text_equal(subject->experiment, name)) {
+        name = text_append(arena, name, "-", subject->experiment);
+    }
+    return figure->number > 1 ? arena_printf(arena, "%s-%zu.svg", name, figure->number)
+                              : arena_printf(arena, "%s.svg", name);
+}
+
+/* The link holds the file itself. It escapes no more than a URL in single quotes must. */
+static void write_figure(Arena *arena, const DocumentFigure *figure, FILE *output) {
+    fprintf(output,
+            "<div class=\"plot\"><figure>\n%s\n</figure>\n<div class=\"narrow\">%s</div>\n"
+            "<a download=\"%s\" href='data:image/svg+xml,",
+            figure->wide, figure->narrow, markup_escape(arena, file_name(arena, figure)));
+    for (const char *c = figure->file; *c; c++) {
+        if (strchr("%#&'<>\n", *c)) {
+            fprintf(output, "%%%02X", (unsigned)*c);
+        } else {
+            fputc(*c, output);
+        }
+    }
+    fputs("'>Save as SVG</a></div>\n", output);
+}
+
 static const char *mark_commands(Arena *arena, const char *text) {
     char *rest = arena_text(arena, text);
     const char *marked = strsep(&rest, "`");
@@ -99,7 +126,7 @@ void document_write_html(const Document *document, FILE *output) {
         } else if (block->kind == BLOCK_CODE) {
             write_code(arena, block->text, output);
         } else if (block->kind == BLOCK_FIGURE) {
-            fprintf(output, "<figure>\n%s\n</figure>\n", block->text);
+            write_figure(arena, block->figure, output);
         } else {
             fputs("</details>\n", output);
         }

@@ -42,10 +42,11 @@ static size_t count_alike(const Panel *panels, size_t count) {
 
 static void draw_interval(Svg *svg, const Axis *axis, Estimate estimate, double y) {
     const double ends[] = {estimate.low, estimate.high};
-    svg_line(svg, "", axis_position(axis, ends[0]), y, axis_position(axis, ends[1]), y);
+    svg_line(svg, "interval", axis_position(axis, ends[0]), y, axis_position(axis, ends[1]), y);
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         if (ends[i] >= axis->range.low && ends[i] <= axis->range.high) {
-            svg_line(svg, "", axis_position(axis, ends[i]), y - 4, axis_position(axis, ends[i]), y + 4);
+            svg_line(svg, "interval", axis_position(axis, ends[i]), y - 4, axis_position(axis, ends[i]),
+                     y + 4);
         }
     }
 }
@@ -75,16 +76,12 @@ static void draw_chart(Plotter *plotter, const Panel *panels, size_t count) {
     Range range = RANGE_EMPTY;
     Range limits = RANGE_EMPTY;
     double label_room = 0;
-    bool any_interval = false;
-    bool any_baseline = false;
     for (const Panel *panel = panels; panel < panels + count; panel++) {
         for (const Entry *entry = panel->entries; entry && entry < panel->entries + panel->count; entry++) {
             const MetricResult *metric = entry_metric(entry);
             range_add_estimate(&range, metric->outcome.estimate);
             range_add(&limits, range_add_limit(&range, metric->limit) ? metric->limit : (double)NAN);
             label_room = fmax(label_room, SVG_LEFT + svg_text_room(entry->label));
-            any_interval |= metric->outcome.estimate.rounds > 1;
-            any_baseline |= entry->cell == entry->comparison->baseline;
         }
     }
     Axis axis = axis_linear(
@@ -106,12 +103,8 @@ static void draw_chart(Plotter *plotter, const Panel *panels, size_t count) {
         }
         svg.y += AXIS_LABELS_PX;
     }
-    if (any_baseline) {
-        svg_legend(&svg, "baseline", "M-6-5h12v10h-12z", "baseline");
-    }
-    if (any_interval) {
-        svg_legend(&svg, "stroke", "M-7-4v8m0-4h14m0-4v8", "95%");
-    }
+    svg_legend(&svg, "baseline", "M-6-5h12v10h-12z", "baseline");
+    svg_legend(&svg, "stroke interval", "M-7-4v8m0-4h14m0-4v8", "95% interval");
     plot_legend_limit(&svg, limits, first->unit);
     plotter_add(plotter, &svg);
 }

@@ -22,7 +22,7 @@ static int by_x(const void *a, const void *b) {
 }
 
 static void draw_limit(Svg *svg, const Axis *x, const Axis *y, const ChartLine *line) {
-    svg_path_begin(svg, "limit");
+    svg_path(svg, "limit");
     double previous = (double)NAN;
     for (size_t i = 0; i < line->count; i++) {
         double limit = line->points[i].metric->limit;
@@ -35,16 +35,16 @@ static void draw_limit(Svg *svg, const Axis *x, const Axis *y, const ChartLine *
         }
         previous = limit;
     }
-    svg_path_end(svg);
 }
 
 static void draw_line(Svg *svg, const Axis *x, const Axis *y, const ChartLine *line, size_t series) {
     const ChartPoint *end = line->points + line->count;
-    svg_path_begin(svg, arena_printf(svg->arena, "curve %s", svg_colour(series)));
+    svg_path(svg, arena_printf(svg->arena, "curve %s", svg_colour(series)));
     for (const ChartPoint *point = line->points; point < end; point++) {
         svg_path_step(svg, point == line->points ? 'M' : 'L', axis_position(x, point->x),
                       axis_position(y, point->metric->outcome.estimate.value));
     }
+    svg_path(svg, arena_printf(svg->arena, "interval %s", svg_colour(series)));
     for (const ChartPoint *point = line->points; point < end; point++) {
         Estimate estimate = point->metric->outcome.estimate;
         if (estimate.rounds > 1) {
@@ -52,7 +52,6 @@ static void draw_line(Svg *svg, const Axis *x, const Axis *y, const ChartLine *l
             svg_path_step(svg, 'L', axis_position(x, point->x), axis_position(y, estimate.high));
         }
     }
-    svg_path_end(svg);
     for (size_t i = 0; i < line->count; i += 1 + (line->count - 1) / MOST_MARKERS) {
         const ChartPoint *point = &line->points[i];
         Estimate estimate = point->metric->outcome.estimate;
@@ -95,16 +94,15 @@ static void draw_legend(Svg *svg, const Chart *chart, Range limits) {
             svg_legend_marker(svg, i, chart->lines[i].name);
         }
     }
-    if (chart->lines->points->metric->outcome.estimate.rounds > 1) {
-        svg_legend(svg, "stroke curve soft", "M0-6v12", "95%");
-    }
+    svg_legend(svg, "stroke interval", "M0-6v12", "95% interval");
     plot_legend_limit(svg, limits, chart->lines->points->metric->record->unit);
     for (size_t i = 0; i < chart->event_count; i++) {
         svg_text_line(svg, "", arena_printf(svg->arena, "(%zu) %s", i + 1, chart->events[i].text));
     }
 }
 
-const char *chart_draw(Arena *arena, const Chart *chart) {
+void chart_add(Document *document, const Chart *chart) {
+    Arena *arena = document->arena;
     const MetricRecord *metric = chart->lines->points->metric->record;
     Range xs = RANGE_EMPTY;
     Range ys = RANGE_EMPTY;
@@ -139,5 +137,5 @@ const char *chart_draw(Arena *arena, const Chart *chart) {
     }
     draw_labels(&svg, &x, chart);
     draw_legend(&svg, chart, limits);
-    return svg_end(&svg);
+    svg_end(&svg, document);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reports/analysis/analysis.h"
+#include "reports/document/document.h"
 
 typedef struct {
     double x;
@@ -32,5 +33,5 @@ typedef struct {
     size_t event_count;
 } Chart;
 
-/* Returns the SVG. It sorts each line's points. */
-const char *chart_draw(Arena *arena, const Chart *chart);
+/* It sorts each line's points. */
+void chart_add(Document *document, const Chart *chart);

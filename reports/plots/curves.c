@@ -41,7 +41,7 @@ bool plot_curves(Plotter *plotter) {
              p++) {
             chart.line_count++;
         }
-        document_add(plotter->document, BLOCK_FIGURE, chart_draw(plotter->arena, &chart));
+        chart_add(plotter->document, &chart);
         plotter->figures++;
     }
     return long_enough;

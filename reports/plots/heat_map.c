@@ -85,10 +85,9 @@ static void draw_map(Plotter *plotter, const Grid *grid, size_t map, Range range
             Estimate estimate = entry_metric(tile->entry)->outcome.estimate;
             double x = GRID_LEFT + (double)tile->node * width;
             double y = svg.y + (double)tile->gpu * ROW_PX;
-            SVG_ADD(&svg, "<g fill-opacity=\"%.2f\">", axis_position(&shade, estimate.value));
             svg_box(&svg, "c0", x + 0.2, x + width - 0.2, y + 1, ROW_PX - 2,
                     wording_estimate(arena, NULL, estimate, metric->unit));
-            svg_add(&svg, "</g>");
+            svg_fade(&svg, axis_position(&shade, estimate.value));
             svg_text(&svg, "middle", x + width / 2, y + ROW_PX / 2.0, 20,
                      units_format_number(arena, estimate.value / shade.factor));
         }
@@ -163,12 +162,11 @@ static void draw_peers(Plotter *plotter, const PeerMatrix *matrix) {
         const CellResult *cell = peer_cell(matrix, row, column);
         double x = GRID_LEFT + (double)column * width;
         double y = svg.y + (double)row * height;
-        SVG_ADD(&svg, "<g fill-opacity=\"%.2f\">", axis_position(&shade, value));
         svg_box(&svg, "c0", x + width / 50, x + width - width / 50, y + height / ROW_PX,
                 height - 2 * height / ROW_PX,
                 wording_estimate(arena, peer_name(arena, NULL, &cell->record->traits),
                                  main_outcome(cell)->estimate, metric->unit));
-        svg_add(&svg, "</g>");
+        svg_fade(&svg, axis_position(&shade, value));
         if (step == 1) {
             svg_text(&svg, "middle", x + width / 2, y + height / 2, 20,
                      units_format_number(arena, value / shade.factor));

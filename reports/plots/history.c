@@ -120,7 +120,7 @@ static void add_history(Document *document, const char *name, const History *his
                     clock_format_date(arena, history->last->started_s),
                     count > MOST_CHARTS ? " There is too much to plot: only the first part is drawn." : "");
     for (size_t i = 0; i < count && i < MOST_CHARTS; i++) {
-        document_add(document, BLOCK_FIGURE, chart_draw(arena, &charts[i]));
+        chart_add(document, &charts[i]);
     }
 }
 

@@ -14,7 +14,7 @@ bool plotter_has_room(Plotter *plotter) {
 }
 
 void plotter_add(Plotter *plotter, Svg *svg) {
-    document_add(plotter->document, BLOCK_FIGURE, svg_end(svg));
+    svg_end(svg, plotter->document);
     plotter->figures++;
 }
 
@@ -31,9 +31,7 @@ const char *plotter_title(const Plotter *plotter, const char *what, const char *
 }
 
 void plot_legend_limit(Svg *svg, Range limits, const char *unit) {
-    if (!isnan(limits.low)) {
-        const char *value = limits.low == limits.high ? units_format(svg->arena, limits.low, unit) : NULL;
-        svg_legend(svg, "stroke limit", "M-7 0h14",
-                   value ? text_append(svg->arena, "limit", ", ", value) : "limit");
-    }
+    const char *value = limits.low == limits.high ? units_format(svg->arena, limits.low, unit) : NULL;
+    svg_legend(svg, "stroke limit", "M-7 0h14",
+               value ? text_append(svg->arena, "limit", ", ", value) : "limit");
 }

@@ -49,7 +49,7 @@ const char *plotter_name(const Plotter *plotter, const Entry *entry);
 /* "Bar chart of bandwidth in pinning, with direction=h2d". `panel_name` may be NULL. */
 const char *plotter_title(const Plotter *plotter, const char *what, const char *panel_name);
 
-/* Explains the dashed line, unless `limits` is empty. */
+/* Explains the dashed line, with its value if all `limits` are one. */
 void plot_legend_limit(Svg *svg, Range limits, const char *unit);
 
 /* Each returns whether it drew anything. */

@@ -32,11 +32,10 @@ static int by_roofs_and_rate(const void *left, const void *right) {
 static void draw_roofs(Svg *svg, const Axis *x, const Axis *y, const Roofline *roofs) {
     double start = fmax(x->range.low, y->range.low / roofs->memory_peak);
     double top = axis_position(y, roofs->compute_peak);
-    svg_path_begin(svg, "limit");
+    svg_path(svg, "limit");
     svg_path_step(svg, 'M', axis_position(x, start), axis_position(y, start * roofs->memory_peak));
     svg_path_step(svg, 'L', axis_position(x, roofs->compute_peak / roofs->memory_peak), top);
     svg_path_step(svg, 'L', x->to, top);
-    svg_path_end(svg);
 }
 
 /* The fastest levels get a marker each, and the others a dot. */
@@ -45,7 +44,7 @@ static void draw_points(const Plotter *plotter, Svg *svg, const Axis *x, const A
     Arena *arena = svg->arena;
     TextSet levels = {0};
     size_t *series = ARENA_NEW(arena, size_t, count);
-    svg_path_begin(svg, "dots baseline");
+    svg_path(svg, "dots baseline");
     for (size_t i = 0; i < count; i++) {
         series[i] = text_set_add(arena, &levels, plotter_name(plotter, points[i].entry));
         if (series[i] >= SVG_SERIES) {
@@ -53,7 +52,6 @@ static void draw_points(const Plotter *plotter, Svg *svg, const Axis *x, const A
                           axis_position(y, points[i].rate->outcome.estimate.value));
         }
     }
-    svg_path_end(svg);
     for (size_t i = count; i-- > 0;) {
         Estimate rate = points[i].rate->outcome.estimate;
         const char *context = points[i].entry->comparison->context;

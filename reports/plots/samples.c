@@ -16,7 +16,7 @@ enum {
  * is lost. */
 static void draw_samples(Svg *svg, const CellRecord *cell, const Axis *x, const Axis *y, bool warmups) {
     size_t stride = 1 + (cell->trace_count - 1) / COLUMNS;
-    svg_path_begin(svg, warmups ? "curve c1" : "dots c0");
+    svg_path(svg, warmups ? "curve c1" : "dots c0");
     for (size_t first = 0; first < cell->trace_count; first += stride) {
         Range range = RANGE_EMPTY;
         for (size_t i = first; i < first + stride && i < cell->trace_count; i++) {
@@ -36,7 +36,6 @@ static void draw_samples(Svg *svg, const CellRecord *cell, const Axis *x, const 
             }
         }
     }
-    svg_path_end(svg);
 }
 
 static void draw_strip(const Plotter *plotter, Svg *svg, const Entry *entry) {
@@ -51,7 +50,7 @@ static void draw_strip(const Plotter *plotter, Svg *svg, const Entry *entry) {
         range_add(&y.range, cell->trace[i].value);
         if (has_round_lines && i > 0 && cell->trace[i].round != cell->trace[i - 1].round) {
             double here = axis_position(&x, (double)i - 0.5);
-            svg_line(svg, "grid", here, y.from, here, y.to);
+            svg_line(svg, "grid divider", here, y.from, here, y.to);
         }
     }
     y.logarithmic = y.range.low > 0 && y.range.high > LOGARITHMIC_FROM * y.range.low;
@@ -87,7 +86,7 @@ bool plot_samples(Plotter *plotter) {
         if (strips > before) {
             svg_legend(&svg, "stroke dots c0", "M0 0v.1", "timed");
             svg_legend(&svg, "stroke curve c1", "M0-4v8", "warm-up");
-            svg_legend(&svg, "stroke grid", "M0-8v16", "new round");
+            svg_legend(&svg, "stroke grid divider", "M0-8v16", "new round");
             plotter_add(plotter, &svg);
         }
     }

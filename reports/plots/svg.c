@@ -1,13 +1,12 @@
 #include "reports/plots/svg.h"
 
-#include "base/text.h"
-#include "reports/document/markup.h"
+#include "reports/plots/lettering.h"
+#include "reports/plots/render.h"
+#include "reports/plots/style.h"
 
-extern const char reports_plots_plot_css[];
+#include <math.h>
 
-enum { STANDALONE_WIDTH_PX = 680, LINE_PX = 20, LEGEND_SHAPE_PX = 22, LEGEND_GAP_PX = 16 };
-
-static const double character_px = 6.6; /* on average, with some to spare */
+enum { MARGIN_PX = 10 };
 
 static const struct {
     const char *colour;
@@ -21,24 +20,34 @@ static const struct {
     {"c5", "M-1.5-5h3v3.5h3.5v3h-3.5v3.5h-3v-3.5h-3.5v-3h3.5z"},
 };
 
-void svg_add(Svg *svg, const char *markup) {
-    *ARENA_PUSH(svg->arena, svg->parts, svg->part_count) = markup;
+static Shape *add_shape(Svg *svg, const char *style, Shape shape) {
+    shape.style |= style_parse(style);
+    shape.text = text_printable(svg->arena, shape.text);
+    shape.opacity = 1;
+    Shape *added = ARENA_PUSH(svg->arena, svg->shapes, svg->count);
+    *added = shape;
+    return added;
 }
 
 Svg svg_begin(Arena *arena, const char *title, const char *heading) {
-    Svg svg = {.arena = arena, .title = markup_escape(arena, title), .y = 10};
+    Svg svg = {.arena = arena, .title = title, .y = MARGIN_PX};
     svg_text_line(&svg, "strong", heading);
     return svg;
 }
 
-const char *svg_end(Svg *svg) {
-    svg_add(svg, NULL);
-    return arena_printf(svg->arena,
-                        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"plot\" role=\"img\" width=\"%d\" "
-                        "height=\"%.0f\"><title>%s</title>\n<style>%s</style>\n"
-                        "<rect class=\"paper\" width=\"100%%\" height=\"100%%\" rx=\"8\"/>\n%s</svg>",
-                        STANDALONE_WIDTH_PX, svg->y + 10, svg->title, reports_plots_plot_css,
-                        text_join(svg->arena, svg->parts, ""));
+static const char *render(Arena *arena, const Svg *svg, double width_px, bool with_tips) {
+    return render_svg(
+        arena, &(Picture){svg->title, svg->shapes, svg->count, width_px, svg->y + MARGIN_PX, with_tips});
+}
+
+void svg_end(Svg *svg, Document *document) {
+    Arena *arena = document->arena;
+    DocumentFigure figure = {.title = arena_text(arena, svg->title),
+                             .wide = render(arena, svg, SVG_WIDEST_PX, true),
+                             .narrow = render(arena, svg, SVG_NARROWEST_PX, false)};
+    svg_text_line(svg, "soft", document->subject.caption);
+    figure.file = render(arena, svg, SVG_WIDEST_PX, false);
+    document_add_figure(document, figure);
 }
 
 const char *svg_colour(size_t series) {
@@ -46,94 +55,94 @@ const char *svg_colour(size_t series) {
 }
 
 double svg_text_room(const char *text) {
-    return ((double)text_width(text) + 0.5) * character_px / SVG_NARROWEST_PX * 100;
+    return (lettering_width_px(text) + 3) / SVG_NARROWEST_PX * 100;
 }
 
-/* The cut is made in the middle, because names often differ only at their ends. */
-static const char *fit(Arena *arena, const char *stored, double room) {
-    const char *text = text_printable(arena, stored);
-    size_t most = (size_t)(room / 100 * SVG_NARROWEST_PX / character_px);
-    size_t width = text_width(text);
-    if (width <= most || most == 0) {
-        return text;
-    }
-    return arena_printf(arena, "%.*s…%s", (int)(text_skip(text, most / 2) - text), text,
-                        text_skip(text, width - (most - 1) / 2));
-}
-
-static void add_text(Svg *svg, const char *style, const char *screen, double x, double y, const char *text) {
-    SVG_ADD(svg, "<text class=\"%s%s\" x=\"%.1f%%\" y=\"%.0f\">%s</text>\n", style, screen, x, y + 4,
-            markup_escape(svg->arena, text));
-}
-
-/* Text that must be cut for a phone is there twice, and the style sheet shows the one that fits. */
 void svg_text(Svg *svg, const char *style, double x, double y, double room, const char *text) {
-    const char *narrow = fit(svg->arena, text, room);
-    const char *wide = fit(svg->arena, text, 2 * room);
-    if (text_equal(narrow, wide)) {
-        add_text(svg, style, "", x, y, narrow);
-    } else {
-        add_text(svg, style, " narrow", x, y, narrow);
-        add_text(svg, style, " wide", x, y, wide);
+    if (*text) {
+        add_shape(svg, style, (Shape){.kind = SHAPE_TEXT, .x = x, .y = y, .width = room, .text = text});
     }
+}
+
+/* A shape that has the line above svg->y. */
+static Shape on_last_line(const Svg *svg, ShapeKind kind, const char *text) {
+    return (Shape){.kind = kind,
+                   .x = SVG_LEFT,
+                   .y = svg->y - SVG_LINE_PX / 2.0,
+                   .width = SVG_RIGHT - SVG_LEFT,
+                   .text = text};
 }
 
 void svg_text_line(Svg *svg, const char *style, const char *text) {
     if (text) {
-        svg_text(svg, style, SVG_LEFT, svg->y + LINE_PX / 2.0, SVG_RIGHT - SVG_LEFT, text);
-        svg->y += LINE_PX;
+        svg->y += SVG_LINE_PX;
+        add_shape(svg, style, on_last_line(svg, SHAPE_PARAGRAPH, text));
     }
 }
 
 void svg_line(Svg *svg, const char *style, double x1, double y1, double x2, double y2) {
-    SVG_ADD(svg, "<line class=\"%s\" x1=\"%.2f%%\" y1=\"%.1f\" x2=\"%.2f%%\" y2=\"%.1f\"/>\n", style, x1, y1,
-            x2, y2);
-}
-
-static const char *tip_markup(Arena *arena, const char *tip) {
-    return tip ? arena_printf(arena, "<title>%s</title>", markup_escape(arena, tip)) : "";
+    Style stroke = style_parse(style) | style_parse("stroke");
+    const Shape *last = &svg->shapes[svg->count - 1];
+    if (last->kind != SHAPE_PATH || last->style != stroke) {
+        svg_path(svg, style);
+    }
+    svg_path_step(svg, 'M', x1, y1);
+    svg_path_step(svg, 'L', x2, y2);
 }
 
 void svg_box(Svg *svg, const char *style, double x1, double x2, double y, double height, const char *tip) {
-    SVG_ADD(svg, "<rect class=\"%s\" x=\"%.2f%%\" y=\"%.1f\" width=\"%.2f%%\" height=\"%.1f\">%s</rect>\n",
-            style, x1 < x2 ? x1 : x2, y, x1 < x2 ? x2 - x1 : x1 - x2, height, tip_markup(svg->arena, tip));
+    add_shape(svg, style,
+              (Shape){.kind = SHAPE_BOX,
+                      .x = fmin(x1, x2),
+                      .y = y,
+                      .width = fabs(x2 - x1),
+                      .height = height,
+                      .text = tip});
 }
 
 void svg_marker(Svg *svg, size_t series, double x, double y, const char *tip) {
-    SVG_ADD(svg, "<svg x=\"%.2f%%\" y=\"%.1f\"><path class=\"%s\" d=\"%s\">%s</path></svg>\n", x, y,
-            svg_colour(series), series_looks[series % SVG_SERIES].marker, tip_markup(svg->arena, tip));
+    const char *outline = series_looks[series % SVG_SERIES].marker;
+    add_shape(svg, svg_colour(series),
+              (Shape){.kind = SHAPE_MARKER, .x = x, .y = y, .text = tip, .outline = outline});
 }
 
-/* Path data has no percentages, so a path gets a viewport that is stretched sideways. */
-void svg_path_begin(Svg *svg, const char *style) {
-    SVG_ADD(svg,
-            "<svg height=\"100\" viewBox=\"0 0 100 100\" preserveAspectRatio=\"none\">"
-            "<path class=\"stroke %s\" d=\"M0 0",
-            style);
+void svg_path(Svg *svg, const char *style) {
+    add_shape(svg, style, (Shape){.kind = SHAPE_PATH, .style = style_parse("stroke")});
 }
 
-void svg_path_step(Svg *svg, char step, double x, double y) {
-    SVG_ADD(svg, step == 'D' ? "%c%.1f %.1fv.1" : "%c%.2f %.1f", step == 'D' ? 'M' : step, x, y);
+void svg_path_step(Svg *svg, char command, double x, double y) {
+    Shape *path = &svg->shapes[svg->count - 1];
+    *ARENA_PUSH(svg->arena, path->steps, path->step_count) = (Step){command, x, y};
 }
 
-void svg_path_end(Svg *svg) {
-    svg_add(svg, "\"/></svg>\n");
+void svg_area(Svg *svg, const char *style) {
+    add_shape(svg, style, (Shape){.kind = SHAPE_PATH});
 }
 
-void svg_legend(Svg *svg, const char *style, const char *shape, const char *label) {
-    const char *text = fit(svg->arena, label, 86);
-    double width_px = LEGEND_SHAPE_PX + character_px * (double)text_width(text);
-    if (svg->legend_px == 0 ||
-        svg->legend_px + width_px > SVG_NARROWEST_PX * (SVG_RIGHT - SVG_LEFT) / 100.0) {
-        svg->legend_px = 0;
-        svg->y += LINE_PX;
+void svg_area_box(Svg *svg, double x1, double x2, double y, double height) {
+    svg_path_step(svg, 'M', x1, y);
+    svg_path_step(svg, 'B', x2, y + height);
+}
+
+void svg_fade(Svg *svg, double opacity) {
+    svg->shapes[svg->count - 1].opacity = opacity;
+}
+
+static bool is_drawn(const Svg *svg, Style style) {
+    for (const Shape *shape = svg->shapes; shape < svg->shapes + svg->count; shape++) {
+        bool is_mark = shape->kind == SHAPE_BOX || shape->kind == SHAPE_MARKER || shape->step_count > 0;
+        if (is_mark && (shape->style & style) == style) {
+            return true;
+        }
     }
-    SVG_ADD(svg,
-            "<svg x=\"%d%%\" y=\"%.0f\"><g transform=\"translate(%.0f)\"><path class=\"%s\" d=\"%s\"/>"
-            "<text x=\"13\" y=\"4\">%s</text></g></svg>\n",
-            SVG_LEFT, svg->y - LINE_PX / 2.0, svg->legend_px + 8, style, shape,
-            markup_escape(svg->arena, text));
-    svg->legend_px += width_px + LEGEND_GAP_PX;
+    return false;
+}
+
+void svg_legend(Svg *svg, const char *style, const char *outline, const char *label) {
+    if (is_drawn(svg, style_parse(style))) {
+        svg->y += svg->shapes[svg->count - 1].kind == SHAPE_LEGEND ? 0 : SVG_LINE_PX;
+        add_shape(svg, style, on_last_line(svg, SHAPE_LEGEND, label))->outline = outline;
+    }
 }
 
 void svg_legend_marker(Svg *svg, size_t series, const char *label) {

@@ -41,13 +41,13 @@ function measure(frame) {
   document.getElementById("facts").textContent = JSON.stringify({
     width: page.documentElement.scrollWidth,
     fetched: view.performance.getEntriesByType("resource").map((entry) => entry.name),
-    foreign: all("script, img, b, link, iframe, object, [src], [href]:not([href^='#'])").length,
-    deadLinks: all("a").filter((a) => !page.getElementById(a.getAttribute("href").slice(1))).length,
+    foreign: all("script, img, b, link, iframe, object, [src], [href]:not([href^='#'], [download])").length,
+    deadLinks: all("a:not([download])").filter((a) => !page.getElementById(a.getAttribute("href").slice(1))).length,
     headings: all("h3").map((heading) => heading.textContent),
     titles: all("figure > svg[role=img] > title").map((title) => title.textContent),
     figures: all("figure").length,
     pairs: [[colours("h1", "color"), colours("body", "backgroundColor")],
-            [colours("svg text.soft", "fill"), colours("svg .paper", "fill")]],
+            [colours("svg text[text-anchor=middle]", "fill"), colours("svg > rect", "fill")]],
   });
 }
 </script>"""

@@ -33,7 +33,9 @@ TEST(long_labels_of_an_axis_are_thinned_so_that_they_fit_a_phone) {
     Axis axis = axis_linear((Range){0, 98000}, "frames/s", 30, 85);
     Svg svg = svg_begin(&arena, "title", "heading");
     axis_draw_horizontal(&svg, &axis, 10);
-    const char *picture = svg_end(&svg);
+    Document document = {.arena = &arena};
+    svg_end(&svg, &document);
+    const char *picture = document.blocks->figure->narrow;
     assert_contains(picture, ">40000<");
     assert_null(strstr(picture, ">60000<"));
 }
@@ -59,8 +61,9 @@ TEST(thinned_samples_keep_the_outlier) {
     const char *top = strstr(page, ">9.00 GB/s<");
     assert_non_null(top);
     /* A label's baseline lies 4 pixels under its value. */
-    long y = strtol((const char *)memrchr(page, '=', (size_t)(top - page)) + 2, NULL, 10) - 4;
-    assert_contains(top, arena_printf(&arena, " %ld.0v.1", y));
+    const char *label = memrchr(page, '<', (size_t)(top - page));
+    long y = strtol(strstr(label, " y=") + 4, NULL, 10) - 4;
+    assert_contains(top, arena_printf(&arena, " %ldv.1", y));
 }
 
 TEST(no_figure_puts_a_plot_off_the_page) {
@@ -74,9 +77,10 @@ TEST(no_figure_puts_a_plot_off_the_page) {
         }
         const char *page = render("html");
         assert_contains(page, i % 2 ? "Curves of" : "Bar chart of");
-        assert_null(strstr(page, "nan%"));
-        assert_null(strstr(page, "inf%"));
-        assert_null(strstr(page, "nan\""));
+        const char *picture = strstr(page, "<figure>");
+        size_t length = (size_t)(strstr(picture, "</a>") - picture);
+        assert_null(memmem(picture, length, "nan", 3));
+        assert_null(memmem(picture, length, "inf", 3));
     }
 }
 

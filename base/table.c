@@ -32,7 +32,8 @@ static void print_row(const Table *table, const TableRow *row, const size_t *wid
         size_t before = table->alignment[i] == 'r' ? padding : 0;
         owed += before;
         if (*entry) {
-            fprintf(output, "%*s%s", (int)owed, "", entry);
+            fprintf(output, "%*s%s", (int)owed, "",
+                    table->paint ? table->paint(table->arena, (size_t)(row - table->rows), i, entry) : entry);
             owed = 0;
         }
         owed += padding - before + (widths[i] ? GAP : 0);

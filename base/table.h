@@ -9,6 +9,8 @@
 typedef struct {
     Arena *arena;
     const char *alignment; /* a letter for each column: l for left, r for right */
+    /* Optional: the entry as it is printed, with escape codes that take no room. */
+    const char *(*paint)(Arena *arena, size_t row, size_t column, const char *entry);
     struct TableRow *rows;
     size_t row_count;
 } Table;

@@ -4,19 +4,27 @@
 
 #include <string.h>
 
-void document_add(Document *document, BlockKind kind, const char *text) {
-    if (text) {
-        *ARENA_PUSH(document->arena, document->blocks, document->count) = (Block){.kind = kind, .text = text};
+void document_add_block(Document *document, Block block) {
+    if (block.text) {
+        *ARENA_PUSH(document->arena, document->blocks, document->count) = block;
     }
 }
 
-void document_add_with_commands(Document *document, BlockKind kind, const char *text) {
+void document_add(Document *document, BlockKind kind, const char *text) {
+    document_add_block(document, (Block){.kind = kind, .text = text});
+}
+
+bool document_can_mark_commands(const char *text) {
     size_t backticks = 0;
     for (const char *c = text; *c; c++) {
         backticks += *c == '`';
     }
-    document_add(document, kind, text);
-    document->blocks[document->count - 1].has_commands = backticks % 2 == 0 && !strstr(text, "``");
+    return backticks % 2 == 0 && !strstr(text, "``");
+}
+
+void document_add_with_commands(Document *document, BlockKind kind, const char *text) {
+    document_add_block(document,
+                       (Block){.kind = kind, .text = text, .has_commands = document_can_mark_commands(text)});
 }
 
 void document_add_items(Document *document, const char *const *items) {

@@ -18,6 +18,7 @@ typedef enum {
     BLOCK_ALARM,   /* one that warns. Its words must say so too, for plain text has no colour */
     BLOCK_CAPTION, /* a line that introduces the next block */
     BLOCK_ITEM,    /* neighbours form a list, which in text sits right under a heading, caption or alarm */
+    BLOCK_POINT,   /* a point of a summary, with a `label`. Neighbours form a list */
     BLOCK_CODE,    /* lines that stay as they are */
     BLOCK_FOOTER,
     BLOCK_TABLE,
@@ -57,7 +58,9 @@ typedef struct {
     DocumentTable table;
     const DocumentFigure *figure;
     bool has_commands; /* each between a pair of backticks */
-    size_t link;       /* the position of a heading that the text leads to in HTML, or 0 */
+    size_t link; /* the position of a heading that the text, or else the label, leads to in HTML; or 0 */
+    const char *label; /* of a point: the words that stand out before its text, with their punctuation */
+    bool warns;        /* of a point. Its words must say so too */
 } Block;
 
 /* `Document document = {.arena = &arena};` is an empty document. */
@@ -75,6 +78,12 @@ void document_add(Document *document, BlockKind kind, const char *text);
 
 /* The same for text in which `commands` stand between backticks. */
 void document_add_with_commands(Document *document, BlockKind kind, const char *text);
+
+/* Adds a block that the caller has filled. */
+void document_add_block(Document *document, Block block);
+
+/* Whether the text's backticks come in pairs, as `has_commands` needs. */
+bool document_can_mark_commands(const char *text);
 
 /* An item for each of a NULL-terminated list. */
 void document_add_items(Document *document, const char *const *items);
@@ -101,6 +110,9 @@ void document_add_row(Document *document, const char *const *entries, size_t cou
 void document_write_text(const Document *document, FILE *output);
 void document_write_markdown(const Document *document, FILE *output);
 void document_write_html(const Document *document, FILE *output);
+
+/* How many lines document_write_text takes for a block of running text. */
+size_t document_text_lines(Arena *arena, const Block *block);
 
 /* For writers: whether there is a block of this kind at `index`, which may lie outside the document. */
 bool document_has(const Document *document, size_t index, BlockKind kind);

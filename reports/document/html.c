@@ -90,6 +90,17 @@ static const char *mark_commands(Arena *arena, const char *text) {
     return marked;
 }
 
+static void write_point(Arena *arena, const Document *document, size_t index, FILE *output) {
+    const Block *block = &document->blocks[index];
+    const char *label = markup_escape(arena, block->label);
+    const char *text = markup_escape(arena, block->text);
+    fputs(document_has(document, index - 1, BLOCK_POINT) ? "" : "<ul class=\"summary\">\n", output);
+    fprintf(output, "<li%s><b>%s</b> %s</li>\n", block->warns ? " class=\"warns\"" : "",
+            block->link ? arena_printf(arena, "<a href=\"#part%zu\">%s</a>", block->link, label) : label,
+            block->has_commands ? mark_commands(arena, text) : text);
+    fputs(document_has(document, index + 1, BLOCK_POINT) ? "" : "</ul>\n", output);
+}
+
 static void write_text(Arena *arena, const Document *document, size_t index, FILE *output) {
     const Block *block = &document->blocks[index];
     bool is_item = block->kind == BLOCK_ITEM;
@@ -121,6 +132,8 @@ void document_write_html(const Document *document, FILE *output) {
         const Block *block = &document->blocks[i];
         if (tags[block->kind].open) {
             write_text(arena, document, i, output);
+        } else if (block->kind == BLOCK_POINT) {
+            write_point(arena, document, i, output);
         } else if (block->kind == BLOCK_TABLE) {
             write_table(arena, &block->table, output);
         } else if (block->kind == BLOCK_CODE) {

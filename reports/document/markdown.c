@@ -7,9 +7,9 @@
 #include <string.h>
 
 static const char *const prefixes[BLOCK_KIND_COUNT] = {
-    [BLOCK_TITLE] = "# ",   [BLOCK_SECTION] = "## ", [BLOCK_SUBSECTION] = "### ",
-    [BLOCK_PARAGRAPH] = "", [BLOCK_ANSWER] = "",     [BLOCK_ALARM] = "> ",
-    [BLOCK_CAPTION] = "",   [BLOCK_ITEM] = "- ",     [BLOCK_FOOTER] = "",
+    [BLOCK_TITLE] = "# ", [BLOCK_SECTION] = "## ", [BLOCK_SUBSECTION] = "### ", [BLOCK_PARAGRAPH] = "",
+    [BLOCK_ANSWER] = "",  [BLOCK_ALARM] = "> ",    [BLOCK_CAPTION] = "",        [BLOCK_ITEM] = "- ",
+    [BLOCK_FOOTER] = "",  [BLOCK_POINT] = "- ",
 };
 
 /* Whether Markdown could take the character for markup. People also read the source, so the
@@ -80,6 +80,11 @@ static void write_code(Arena *arena, const char *text, FILE *output) {
 static void write_block(Arena *arena, const Block *block, FILE *output) {
     if (prefixes[block->kind]) {
         fputs(prefixes[block->kind], output);
+        if (block->label) {
+            fputs("**", output);
+            write_escaped(arena, block->label, false, output);
+            fputs("** ", output);
+        }
         write_escaped(arena, block->text, block->has_commands, output);
         fputc('\n', output);
     } else if (block->kind == BLOCK_TABLE) {
@@ -96,7 +101,8 @@ static void write_block(Arena *arena, const Block *block, FILE *output) {
 void document_write_markdown(const Document *document, FILE *output) {
     for (size_t i = 0; i < document->count; i++) {
         if (!document_has(document, i, BLOCK_FIGURE)) {
-            bool in_list = document_has(document, i, BLOCK_ITEM) && document_has(document, i - 1, BLOCK_ITEM);
+            BlockKind kind = document->blocks[i].kind;
+            bool in_list = (kind == BLOCK_ITEM || kind == BLOCK_POINT) && document_has(document, i - 1, kind);
             fputs(i && !in_list ? "\n" : "", output);
             write_block(document->arena, &document->blocks[i], output);
         }

@@ -16,13 +16,16 @@ static void put_count(json_t *object, const char *key, size_t count) {
 }
 
 const char *method_warmup_text(Arena *arena, const Method *method) {
+    if (method->until_steady) {
+        return "auto";
+    }
     return method->warmup_s > 0 ? arena_printf(arena, "%.15gs", method->warmup_s)
                                 : arena_printf(arena, "%zu", method->warmup);
 }
 
 /* A number is a count, so a time needs its unit. */
 static void put_warmup(json_t *object, const Method *method) {
-    if (method->warmup_s > 0) {
+    if (method->until_steady || method->warmup_s > 0) {
         Arena scratch = {0};
         json_put_text(object, "warmup", method_warmup_text(&scratch, method));
         arena_clear(&scratch);
@@ -79,7 +82,10 @@ static int choice_at(const json_t *object, const char *key, const char *const *n
 
 void method_from_json(const json_t *object, Method *method) {
     method->warmup_s = seconds_at(object, "warmup");
-    method->warmup = method->warmup_s > 0 ? 1 : count_at(object, "warmup");
+    method->until_steady = text_equal(json_text_at(object, "warmup"), "auto");
+    method->warmup = method->until_steady   ? MIN_AUTOMATIC_WARMUPS
+                     : method->warmup_s > 0 ? 1
+                                            : count_at(object, "warmup");
     method->min_time_s = amount_at(object, "min_time");
     method->repetitions =
         method->min_time_s > 0 ? MIN_AUTOMATIC_REPETITIONS : count_at(object, "repetitions");

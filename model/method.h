@@ -16,11 +16,12 @@ typedef enum { SUMMARY_MEDIAN, SUMMARY_BEST, SUMMARY_COUNT } Summary;
 extern const char *const isolation_names[ISOLATION_COUNT + 1];
 extern const char *const summary_names[SUMMARY_COUNT + 1];
 
-enum { MIN_AUTOMATIC_REPETITIONS = 5 };
+enum { MIN_AUTOMATIC_WARMUPS = 3, MIN_AUTOMATIC_REPETITIONS = 5 };
 
 typedef struct {
     size_t warmup;      /* the least number of warm-ups in a round; 1 with `warmup_s` */
     double warmup_s;    /* more of them are run until this time is spent */
+    bool until_steady;  /* `warmup: auto`: more of them are run until the work is steady */
     size_t repetitions; /* the least number of timed repetitions in a round */
     double min_time_s;  /* more of them are run until this time is spent */
     size_t rounds;      /* the least number of rounds */
@@ -34,7 +35,7 @@ typedef struct {
     bool profile;
 } Method;
 
-/* As a scenario spells it: "3" or "0.15s". */
+/* As a scenario spells it: "3", "0.15s" or "auto". */
 const char *method_warmup_text(Arena *arena, const Method *method);
 
 /* A new object with the scenario's keys that give this method, but for `tolerance`, which the database

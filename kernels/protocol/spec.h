@@ -130,7 +130,7 @@ typedef struct WorkloadSpec {
     bool opens_gpu;
     bool times_kernels;  /* on a GPU, a repetition is kernels under one timer of cuda/timer.h */
     bool wants_baseline; /* its jobs carry the cell that they are set against */
-    const char *warmup;  /* optional: its default for that key, as a user would write it */
+    const char *warmup;  /* optional: its default for that key, as a user would write it: "auto" */
     /* SETTINGS_BYTES of its struct of settings, or 0 if CellSettings is all that it needs. */
     size_t settings_bytes;
     /* Its own. All workloads also have device, affinity, numa and env.NAME, and instruments add more. */

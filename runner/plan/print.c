@@ -19,9 +19,10 @@ static const char *describe_repetitions(Arena *arena, const Level *level) {
     static const char *const isolations[] = {[ISOLATION_ROUND] = "",
                                              [ISOLATION_CELL] = "; a process for each cell",
                                              [ISOLATION_REPETITION] = "; a process for each repetition"};
-    const char *warmup = method->warmup_s > 0 ? arena_printf(arena, "warm-ups for %g s", method->warmup_s)
-                                              : arena_printf(arena, "%zu warm-up%s", method->warmup,
-                                                             text_plural(method->warmup));
+    const char *warmup = method->until_steady   ? "warm-ups until steady"
+                         : method->warmup_s > 0 ? arena_printf(arena, "warm-ups for %g s", method->warmup_s)
+                                                : arena_printf(arena, "%zu warm-up%s", method->warmup,
+                                                               text_plural(method->warmup));
     return arena_printf(arena, "%s and %zu repetition%s%s%s", warmup, method->repetitions,
                         text_plural(method->repetitions), filling, isolations[method->isolation]);
 }

@@ -13,6 +13,7 @@ static size_t quicken(size_t count, size_t least) {
 
 Method screening_method(Method method) {
     method.warmup = quicken(method.warmup, LEAST_WARMUP);
+    method.until_steady = false;
     method.warmup_s /= QUICKENING;
     method.repetitions = quicken(method.repetitions, LEAST_REPETITIONS);
     method.min_time_s /= QUICKENING;

@@ -30,17 +30,19 @@ static Outcome measure_traced(WorkerPool *pool, Arena *arena, const Task *task, 
 
 static Outcome measure_apart(WorkerPool *pool, Arena *arena, const Task *task, Method method, Trace **trace) {
     method.warmup = 0;
+    method.warmup_s = 0;
+    method.until_steady = false;
     method.repetitions = 1;
     method.min_time_s = 0;
     return measure_traced(pool, arena, task, &method, trace);
 }
 
 /* The longest of the timed runs of a round. */
-static double untraced_time_s(const Task *task, const Method *method, const Outcome *outcome) {
+static double untraced_time_s(const Task *task, const Outcome *outcome) {
     const CellRecord *cell = task->record;
     const MetricRecord *time = cell_metric(cell, ROLE_TOTAL_TIME);
     double longest_s = NAN;
-    for (size_t i = method->warmup; time && i < outcome->count; i++) {
+    for (size_t i = outcome->warmups; time && i < outcome->count; i++) {
         longest_s = fmax(longest_s, outcome->values[i * cell->metric_count + (size_t)(time - cell->metrics)]);
     }
     return longest_s;
@@ -89,7 +91,7 @@ Outcome tracing_measure(WorkerPool *pool, Arena *arena, Task *task, const Method
         return outcome;
     }
     outcome = workers_measure(pool, arena, task, method, NULL);
-    if (outcome.status == OUTCOME_OK && was_cold(*trace, untraced_time_s(task, method, &outcome))) {
+    if (outcome.status == OUTCOME_OK && was_cold(*trace, untraced_time_s(task, &outcome))) {
         trace_again(pool, arena, task, method, trace);
     }
     return outcome;

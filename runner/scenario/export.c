@@ -140,12 +140,14 @@ static void put_claims(const Draft *draft, Node *map) {
 /* Whether some level warms up by its workload's own default, which a `warmup` beside the levels would
  * replace. */
 static bool keeps_own_warmup(const Draft *draft) {
-    const Method *shared = &draft->experiment->method;
+    Arena *arena = draft->scope->reader->arena;
+    const char *shared = method_warmup_text(arena, &draft->experiment->method);
     const Pair *written = scope_override(draft->scope, "warmup");
     written = written ? written : scope_pair(draft->scope, "warmup");
     bool keeps = false;
     for (size_t i = 0; i < draft->workload_count; i++) {
-        keeps |= draft->workloads[i].spec->warmup && draft->workloads[i].method.warmup_s != shared->warmup_s;
+        keeps |= draft->workloads[i].spec->warmup &&
+                 !text_equal(method_warmup_text(arena, &draft->workloads[i].method), shared);
     }
     return keeps && (!written || written->value->kind == NODE_NULL);
 }

@@ -9,6 +9,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     WARMUP,
@@ -27,8 +28,9 @@ enum {
 
 const MethodKey method_keys[KEY_COUNT + 1] = {
     [WARMUP] =
-        {"warmup", METHOD_COUNT_OR_TIME, "3", .maximum = MAX_REPETITIONS,
-         .help = "Repetitions run first, or a time such as 150ms to fill with them; left out of estimates"},
+        {"warmup", METHOD_COUNT_OR_TIME, "3", .maximum = MAX_REPETITIONS, .automatic = "3",
+         .help =
+             "Repetitions run first and left out: a count, a time such as 150ms, or auto for until steady"},
     [REPETITIONS] =
         {"repetitions", METHOD_COUNT, .minimum = 1, .maximum = MAX_REPETITIONS,
          .help = "Timed repetitions in each round; without it, at least 5 and until min_time is spent"},
@@ -97,8 +99,9 @@ static bool read_value(const Reader *reader, const MethodKey *key, const Node *n
     Error cause;
     MethodType type = type_as_written(key, node);
     if (!parse_quantity(type, node->text, value, &cause)) {
-        const char *hint =
-            key->type == METHOD_COUNT_OR_TIME ? "write a count such as 3, or a time such as 150ms" : NULL;
+        const char *hint = key->type == METHOD_COUNT_OR_TIME
+                               ? "write auto, a count such as 3, or a time such as 150ms"
+                               : NULL;
         return REFUSE(reader, node, hint, "%s: %s", key->name, cause.message);
     }
     if (*value < key->minimum) {
@@ -142,6 +145,7 @@ bool method_read(const Scope *scope, const Node *level, const WorkloadSpec *spec
     const Pair *pairs[KEY_COUNT];
     Nearness nearness[KEY_COUNT];
     MethodType types[KEY_COUNT];
+    bool is_auto[KEY_COUNT];
     for (size_t i = 0; i < KEY_COUNT; i++) {
         const MethodKey *key = &method_keys[i];
         const Node fallback = {.kind = NODE_SCALAR,
@@ -151,6 +155,10 @@ bool method_read(const Scope *scope, const Node *level, const WorkloadSpec *spec
             pairs[i]->key->used = true;
         }
         const Node *node = nearness[i] && pairs[i] ? pairs[i]->value : &fallback;
+        is_auto[i] = key->automatic && node->text && strcasecmp(node->text, "auto") == 0;
+        Node start = *node;
+        start.text = key->automatic;
+        node = is_auto[i] ? &start : node;
         if (node->text && !read_value(scope->reader, key, node, &values[i])) {
             return false;
         }
@@ -176,6 +184,7 @@ bool method_read(const Scope *scope, const Node *level, const WorkloadSpec *spec
     *method = (Method){
         .warmup = warmup_s > 0 ? 1 : (size_t)values[WARMUP],
         .warmup_s = warmup_s,
+        .until_steady = is_auto[WARMUP],
         .repetitions = counted ? (size_t)values[REPETITIONS] : MIN_AUTOMATIC_REPETITIONS,
         .min_time_s = counted ? 0 : values[MIN_TIME],
         .rounds = (size_t)rounds,

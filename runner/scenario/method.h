@@ -13,6 +13,7 @@ typedef struct {
     double minimum;
     double maximum; /* of a count */
     const char *const *choices;
+    const char *automatic; /* if the key takes `auto`: the value from which that starts */
     const char *help;
 } MethodKey;
 

@@ -43,12 +43,13 @@ static void observe_throttling(const Nvml *nvml, NvmlDevice device, json_t *cond
     arena_clear(&arena);
 }
 
-/* NVML's process ids are not ours in a container, so this process is told from the others by count
+/* NVML's process ids are not ours in a container, so our own processes are told from the others by count
  * alone. Under MIG the count would take in the other instances. */
-static void observe_processes(const Gpu *gpu, json_t *conditions, Disturbance *disturbance) {
+static void observe_processes(const Gpu *gpu, size_t siblings, json_t *conditions, Disturbance *disturbance) {
     int64_t count = gpu->is_mig ? -1 : nvml_read(gpu->nvml, gpu->nvml_device, NVML_COMPUTE_PROCESSES);
-    if (count > 1) {
-        disturbance_add(disturbance, (Disturbance){CAUSE_BIT(CAUSE_OTHER_PROCESSES), (size_t)count - 1});
+    if (count > 1 + (int64_t)siblings) {
+        disturbance_add(disturbance,
+                        (Disturbance){CAUSE_BIT(CAUSE_OTHER_PROCESSES), (size_t)count - 1 - siblings});
     }
     if (count >= 1) {
         json_object_set_new(conditions, "other_processes",
@@ -67,7 +68,7 @@ void observe_state(const Nvml *nvml, NvmlDevice device, json_t *conditions, Dist
     }
 }
 
-void gpu_observe(Gpu *gpu, json_t *conditions, Disturbance *disturbance) {
+void gpu_observe(Gpu *gpu, size_t siblings, json_t *conditions, Disturbance *disturbance) {
     observe_state(gpu->nvml, gpu->nvml_device, conditions, disturbance);
-    observe_processes(gpu, conditions, disturbance);
+    observe_processes(gpu, siblings, conditions, disturbance);
 }

@@ -24,7 +24,8 @@ bool gpu_settle(Gpu *gpu, Error *error) {
     return FAIL(error, "%s", cause);
 }
 
-void gpu_observe(Gpu *gpu, json_t *conditions, Disturbance *disturbance) {
+void gpu_observe(Gpu *gpu, size_t siblings, json_t *conditions, Disturbance *disturbance) {
+    (void)siblings;
     (void)gpu;
     (void)conditions;
     (void)disturbance;

@@ -12,6 +12,7 @@ static const char *const kind_names[] = {
     [VALUE_FLAG] = "flag", [VALUE_UNSET] = "unset",   NULL};
 static const char *const status_names[] = {
     [OUTCOME_OK] = "ok", [OUTCOME_SKIPPED] = "skipped", [OUTCOME_FAILED] = "failed", NULL};
+static const char open_status[] = "open";
 
 /* Takes over `message`. What could not be built, as from text that is not UTF-8, becomes a line
  * that every decoder refuses. */
@@ -91,7 +92,7 @@ static json_t *encode_names(const char *const *names, size_t count) {
     return items;
 }
 
-char *job_encode(const Job *job) {
+static json_t *job_to_json(const Job *job) {
     json_t *message =
         json_pack("{s:s, s:o, s:o}", "workload", job->workload, "settings", encode_settings(&job->settings),
                   "metrics", encode_names(job->metrics, job->metric_count));
@@ -114,6 +115,21 @@ char *job_encode(const Job *job) {
                             json_pack("{s:s, s:o, s:O}", "level", job->baseline_level, "settings",
                                       encode_settings(&job->baseline_settings), "definition",
                                       job->baseline_definition));
+    }
+    return message;
+}
+
+char *job_encode(const Job *job) {
+    return finish_line(job_to_json(job));
+}
+
+char *request_encode(const CellRequest *request) {
+    json_t *message = json_pack("{s:I, s:b, s:I, s:b, s:I}", "cell", (json_int_t)request->cell, "warm_up",
+                                request->warms_up, "slice", (json_int_t)request->slice, "close",
+                                request->closes, "siblings", (json_int_t)request->siblings);
+    if (request->job) {
+        json_t *job = job_to_json(request->job);
+        json_object_set_new(message, "job", job ? job : json_null());
     }
     return finish_line(message);
 }
@@ -165,11 +181,7 @@ static bool decode_baseline(Arena *arena, const json_t *baseline, Job *job) {
             decode_settings(arena, json_object_get(baseline, "settings"), &job->baseline_settings));
 }
 
-bool job_decode(Arena *arena, const char *line, Job *job, Error *error) {
-    json_t *message = parse_line(arena, line, "job", error);
-    if (!message) {
-        return false;
-    }
+static bool job_from_json(Arena *arena, json_t *message, Job *job, Error *error) {
     const json_t *gpu = json_object_get(message, "gpu");
     *job = (Job){.definition = json_object_get(message, "definition"),
                  .gpu = gpu ? mapping_from_json(arena, &gpu_facts_mapping, gpu) : NULL};
@@ -204,6 +216,38 @@ bool job_decode(Arena *arena, const char *line, Job *job, Error *error) {
     return true;
 }
 
+bool job_decode(Arena *arena, const char *line, Job *job, Error *error) {
+    json_t *message = parse_line(arena, line, "job", error);
+    return message && job_from_json(arena, message, job, error);
+}
+
+bool request_decode(Arena *arena, const char *line, CellRequest *request, Error *error) {
+    json_t *message = parse_line(arena, line, "request", error);
+    if (!message) {
+        return false;
+    }
+    json_int_t cell = 0;
+    json_int_t slice = 0;
+    json_int_t siblings = 0;
+    json_error_t problem;
+    if (json_unpack_ex(message, &problem, 0, "{s:I, s?I, s?I}", "cell", &cell, "slice", &slice, "siblings",
+                       &siblings) != 0) {
+        return FAIL(error, "malformed request: %s", problem.text);
+    }
+    if (!is_within(cell, MAX_OPEN_CELLS - 1) || !is_within(slice, MAX_REPETITIONS) || siblings < 0) {
+        return FAIL(error, "malformed request: a number is out of range");
+    }
+    json_t *members = json_object_get(message, "job");
+    Job *job = members ? ARENA_NEW(arena, Job, 1) : NULL;
+    *request = (CellRequest){.cell = (size_t)cell,
+                             .job = job,
+                             .warms_up = json_is_true(json_object_get(message, "warm_up")),
+                             .slice = (size_t)slice,
+                             .closes = json_is_true(json_object_get(message, "close")),
+                             .siblings = (size_t)siblings};
+    return !job || job_from_json(arena, members, job, error);
+}
+
 bool job_is_warm(const Job *job, size_t warmups, double spent_s) {
     return warmups >= MAX_REPETITIONS || (warmups >= job->warmup && spent_s >= job->warmup_s);
 }
@@ -222,6 +266,10 @@ static json_t *encode_numbers(const double *numbers, size_t count) {
 }
 
 char *outcome_encode(const Outcome *outcome, size_t metric_count) {
+    if (outcome->is_open) {
+        return finish_line(json_pack("{s:s, s:b, s:f}", "status", open_status, "enough", outcome->has_enough,
+                                     "pace_s", outcome->pace_s));
+    }
     json_t *message = json_object();
     json_put_text(message, "status", status_names[outcome->status]);
     json_put_text(message, "reason", outcome->reason);
@@ -262,6 +310,12 @@ bool outcome_decode(Arena *arena, const char *line, size_t metric_count, Outcome
         return false;
     }
     const char *status = json_text_at(message, "status");
+    if (text_equal(status, open_status)) {
+        *outcome = (Outcome){.is_open = true,
+                             .has_enough = json_is_true(json_object_get(message, "enough")),
+                             .pace_s = fmax(0, json_number_at(message, "pace_s"))};
+        return true;
+    }
     if (!status || text_index(status, status_names) < 0) {
         return FAIL(error, "malformed outcome: it has no known status");
     }

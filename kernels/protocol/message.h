@@ -10,10 +10,11 @@
 #include "model/span.h"
 
 enum {
-    PROTOCOL_VERSION = 1, /* rises with each change that the other side could misread */
+    PROTOCOL_VERSION = 2, /* rises with each change that the other side could misread */
     MESSAGE_FD = 3,
     MESSAGE_MAX_BYTES = 256 << 20,
     MAX_REPETITIONS = 100000, /* of each kind in one round: warm-ups, and timed ones */
+    MAX_OPEN_CELLS = 16,      /* in one worker */
 };
 
 /* One cell in one round. */
@@ -47,6 +48,17 @@ bool job_is_warm(const Job *job, size_t warmups, double spent_s);
 /* Whether this many timed repetitions, which took this long, are enough. */
 bool job_is_done(const Job *job, size_t repetitions, double spent_s);
 
+/* The next steps of one cell, which are taken in the order of these members. A block is one request with all
+ * of them. A step that fails closes the cell. */
+typedef struct {
+    size_t cell;    /* a number below MAX_OPEN_CELLS, which is the cell's from its opening to its closing */
+    const Job *job; /* opens it: binding and set-up. NULL for a cell that is open */
+    bool warms_up;
+    size_t slice;    /* at most this many timed repetitions; fewer once the job has enough */
+    bool closes;     /* instruments' passes, verification and tear-down */
+    size_t siblings; /* how many other live workers have a context on the cell's GPU */
+} CellRequest;
+
 typedef enum { OUTCOME_OK, OUTCOME_SKIPPED, OUTCOME_FAILED } OutcomeStatus;
 
 typedef struct {
@@ -61,14 +73,21 @@ typedef struct {
     size_t warmups;    /* how many of them are warm-ups */
     double *started_s; /* of each repetition, since 1970 */
     double *values; /* in base units: values[repetition * metric_count + metric]; NAN for an optional one */
+
+    /* A cell that stays open tells only these, and keeps all else until it is closed. */
+    bool is_open;
+    bool has_enough; /* timed repetitions */
+    double pace_s;   /* how long its last repetition took, with its untimed parts; 0 before the first */
 } Outcome;
 
 /* Encoders return a line with its newline, which the caller frees. */
 char *survey_encode(const MachineFacts *facts);
 char *job_encode(const Job *job);
+char *request_encode(const CellRequest *request);
 char *outcome_encode(const Outcome *outcome, size_t metric_count);
 
 /* Decoders check the shape of everything that they return, which lives in the arena. */
 bool survey_decode(Arena *arena, const char *line, MachineFacts **facts, Error *error);
 bool job_decode(Arena *arena, const char *line, Job *job, Error *error);
+bool request_decode(Arena *arena, const char *line, CellRequest *request, Error *error);
 bool outcome_decode(Arena *arena, const char *line, size_t metric_count, Outcome *outcome, Error *error);

@@ -18,8 +18,9 @@ void gpu_close(Gpu *gpu);
 /* Waits for all work, and fails if any call since the last time has. */
 bool gpu_settle(Gpu *gpu, Error *error);
 
-/* Puts the GPU's present state into `conditions`. Adds what disturbs a measurement to `disturbance`. */
-void gpu_observe(Gpu *gpu, json_t *conditions, Disturbance *disturbance);
+/* Puts the GPU's present state into `conditions`. Adds what disturbs a measurement to `disturbance`.
+ * `siblings` processes on the GPU are gpuexp's own workers, which wait for their turn. */
+void gpu_observe(Gpu *gpu, size_t siblings, json_t *conditions, Disturbance *disturbance);
 
 /* The same for a GPU on which a program runs. It has no context, and does not count the program among the
  * other processes. NULL if the GPU cannot be watched, and the other functions take that. */

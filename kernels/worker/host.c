@@ -28,8 +28,8 @@ struct Host {
     bool by_first_touch;      /* the kernel refused to bind memory */
     hwloc_bitmap_t node_cpus; /* the job's CPUs whose first touch meets the binding; may be empty */
 
-    /* Of the current cell. */
-    Arena arena;
+    /* Only in the copy that a cell has. */
+    Arena *arena;
     Range *placed;
     size_t placed_count;
     bool has_unlocated_buffer;
@@ -161,7 +161,6 @@ void host_close(Host *host) {
     hwloc_bitmap_free(host->nodes);
     hwloc_bitmap_free(host->wanted_nodes);
     hwloc_bitmap_free(host->node_cpus);
-    arena_clear(&host->arena);
     free(host);
 }
 
@@ -170,16 +169,22 @@ static bool runs_off_node(const Host *host) {
     return host->by_first_touch && !hwloc_bitmap_isincluded(host->cpus, host->node_cpus);
 }
 
-bool host_begin_cell(Host *host, bool starts_programs, Error *error) {
-    arena_clear(&host->arena);
-    host->placed = NULL;
-    host->placed_count = 0;
-    host->has_unlocated_buffer = false;
+static bool check_first_touch(const Host *host, bool starts_programs, Error *error) {
     if (host->by_first_touch && hwloc_bitmap_iszero(host->node_cpus)) {
         return FAIL(error, "first touch cannot interleave pages or reach a node without CPUs, and " WAY_OUT);
     }
     return !starts_programs || !runs_off_node(host) ||
            FAIL(error, "the program's affinity is not within its NUMA node, and " WAY_OUT);
+}
+
+Host *host_begin_cell(const Host *host, Arena *arena, bool starts_programs, Error *error) {
+    if (!check_first_touch(host, starts_programs, error)) {
+        return NULL;
+    }
+    Host *own = ARENA_NEW(arena, Host, 1);
+    *own = *host;
+    own->arena = arena;
+    return own;
 }
 
 /* If the thread cannot move, its pages lie wrong, which host_check_buffers finds. */
@@ -206,7 +211,7 @@ void host_place_pages(Host *host, void *address, size_t bytes) {
         pages[offset] = 0;
     }
     host_leave_node(host);
-    *ARENA_PUSH(&host->arena, host->placed, host->placed_count) = (Range){address, bytes};
+    *ARENA_PUSH(host->arena, host->placed, host->placed_count) = (Range){address, bytes};
 }
 
 static void put_list(json_t *conditions, const char *key, hwloc_const_bitmap_t set) {

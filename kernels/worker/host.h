@@ -13,9 +13,10 @@ typedef struct Host Host;
 Host *host_open(const Binding *binding, Error *error);
 void host_close(Host *host);
 
-/* Comes before each cell. Fails where memory may not be bound and first touch cannot stand in, which is a
- * cause to skip the cell. A program that the cell starts allocates by itself. */
-bool host_begin_cell(Host *host, bool starts_programs, Error *error);
+/* Returns a cell's own view of the host, which keeps track of its buffers and lives in the arena. NULL where
+ * memory may not be bound and first touch cannot stand in, which is a cause to skip the cell. A program that
+ * the cell starts allocates by itself. */
+Host *host_begin_cell(const Host *host, Arena *arena, bool starts_programs, Error *error);
 
 /* Puts the affinity and the memory policy, as the kernel reports them, into `conditions`. */
 void host_record_binding(const Host *host, json_t *conditions);

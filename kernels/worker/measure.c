@@ -1,29 +1,38 @@
 #include "kernels/worker/measure.h"
 
 #include "base/clock.h"
+#include "kernels/worker/enough.h"
 #include "kernels/worker/probes.h"
 #include "kernels/worker/readings.h"
+#include "kernels/worker/warmup.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* Often enough to catch throttling in a long cell, seldom enough to leave the GPU under load. */
 static const double observation_interval_s = 0.5;
 
-/* A job with its workload. */
-typedef struct {
+/* A job with its workload, from its set-up to its tear-down. */
+typedef struct OpenCell {
+    Arena arena;
     Measurement measurement;
     const Operations *operations;
-    Repeater repeater;
+    Repeater repeater; /* {0} until the set-up begins */
     Readings readings;
     GpuWatch *watch; /* of the GPU of a workload that starts programs, or NULL */
     Outcome outcome;
-} Run;
+    double timed_s;       /* spent in timed repetitions */
+    double observed_at_s; /* on that same clock */
+    double pace_s;
+    bool has_enough;
+} OpenCell;
 
-static bool run_once(Run *run, Error *error) {
+static bool run_once(OpenCell *run, Error *error) {
     Measurement *measurement = &run->measurement;
     const Job *job = measurement->job;
     Outcome *outcome = &run->outcome;
+    double start_s = clock_monotonic_s();
     size_t index = outcome->count;
     outcome->values =
         arena_grow(measurement->arena, outcome->values, index, job->metric_count * sizeof(double));
@@ -42,10 +51,11 @@ static bool run_once(Run *run, Error *error) {
     if (job->profile) {
         range_end();
     }
+    run->pace_s = clock_monotonic_s() - start_s;
     return ok;
 }
 
-static bool check_values(const Run *run, Error *error) {
+static bool check_values(const OpenCell *run, Error *error) {
     const Job *job = run->measurement.job;
     for (size_t metric = 0; metric < job->metric_count; metric++) {
         bool may_lack = metric > 0 && measurement_is_optional(&run->measurement, metric);
@@ -58,16 +68,15 @@ static bool check_values(const Run *run, Error *error) {
     return true;
 }
 
-static void observe(Run *run) {
-    Measurement *measurement = &run->measurement;
-    if (measurement->gpu) {
-        gpu_observe(measurement->gpu, measurement->conditions, &run->outcome.disturbance);
-    }
+static Repetitions repetitions_from(const OpenCell *run, size_t first, double spent_s) {
+    size_t count = run->outcome.count - first;
+    return (Repetitions){count, spent_s,
+                         count ? &run->outcome.values[first * run->measurement.job->metric_count] : NULL};
 }
 
-static bool warm_up(Run *run, Error *error) {
+static bool warm_up(OpenCell *run, Error *error) {
     double start_s = clock_monotonic_s();
-    while (!job_is_warm(run->measurement.job, run->outcome.count, clock_monotonic_s() - start_s)) {
+    while (!warmup_is_over(&run->measurement, repetitions_from(run, 0, clock_monotonic_s() - start_s))) {
         if (!run_once(run, error)) {
             return false;
         }
@@ -76,67 +85,64 @@ static bool warm_up(Run *run, Error *error) {
     return true;
 }
 
-static bool repeat(Run *run, Error *error) {
-    const Job *job = run->measurement.job;
-    double spent_s = 0;
-    double observed_at_s = 0;
-    for (size_t done = 1;; done++) {
-        double start_s = clock_monotonic_s();
+static bool take_slice(OpenCell *run, const CellRequest *request, Error *error) {
+    Measurement *measurement = &run->measurement;
+    for (size_t i = 0; i < request->slice && !run->has_enough; i++) {
         if (!run_once(run, error)) {
             return false;
         }
-        spent_s += clock_monotonic_s() - start_s;
-        bool last = job_is_done(job, done, spent_s);
-        if (last || spent_s - observed_at_s >= observation_interval_s) {
-            observe(run);
-            observed_at_s = spent_s;
-        }
-        if (last) {
-            return true;
+        run->timed_s += run->pace_s;
+        run->has_enough =
+            repetitions_are_enough(measurement, repetitions_from(run, run->outcome.warmups, run->timed_s));
+        if (measurement->gpu &&
+            (run->has_enough || run->timed_s - run->observed_at_s >= observation_interval_s)) {
+            gpu_observe(measurement->gpu, request->siblings, measurement->conditions,
+                        &run->outcome.disturbance);
+            run->observed_at_s = run->timed_s;
         }
     }
+    return true;
 }
 
 static bool settle(const Measurement *measurement, Error *error) {
     return !measurement->gpu || gpu_settle(measurement->gpu, error);
 }
 
-static bool check_buffers(Run *run, Error *error) {
+static bool check_buffers(OpenCell *run, Error *error) {
     Measurement *measurement = &run->measurement;
     measurement->skipped =
         !host_check_buffers(measurement->host, measurement->conditions, &run->outcome.disturbance, error);
     return !measurement->skipped;
 }
 
-static bool verify(Run *run, Error *error) {
+static bool verify(OpenCell *run, Error *error) {
     Step *step = run->operations->verify;
     run->measurement.wrong_result = step && !step(run->repeater.state, &run->measurement, error);
     return !run->measurement.wrong_result;
 }
 
-static bool run_workload(Run *run, Error *error) {
-    const Operations *operations = run->operations;
+static bool conclude(OpenCell *run, Error *error) {
+    return check_buffers(run, error) &&
+           readings_add_passes(&run->readings, run->repeater, &run->measurement, &run->outcome, error) &&
+           check_values(run, error) && verify(run, error);
+}
+
+/* `ok` is whether all went well so far, and the result whether it still has. */
+static bool tear_down(OpenCell *run, bool ok, Error *error) {
     Measurement *measurement = &run->measurement;
-    void *state = arena_alloc(measurement->arena, 1, operations->state_bytes);
-    run->repeater = (Repeater){.run = operations->run, .state = state};
-    run->readings = readings_open(measurement);
-    bool ok = operations->set_up(state, measurement, error) && settle(measurement, error) &&
-              warm_up(run, error) && repeat(run, error) && check_buffers(run, error) &&
-              readings_add_passes(&run->readings, run->repeater, measurement, &run->outcome, error) &&
-              check_values(run, error) && verify(run, error);
     if (measurement->lost_gpu) {
         return ok;
     }
     Error later;
     Error *cause = ok ? error : &later; /* the first failure is the one to report */
-    bool is_clean = operations->tear_down(state, measurement, cause) &&
-                    (ok || operations->survives_failure) && settle(measurement, cause);
+    bool is_clean = run->operations->tear_down(run->repeater.state, measurement, cause) &&
+                    (ok || run->operations->survives_failure) && settle(measurement, cause);
     run->outcome.ends_worker = !is_clean;
     return ok && is_clean;
 }
 
 /* The binding comes before the GPU, so that the threads and buffers of the driver follow it. */
-static bool get_ready(WorkerState *worker, Run *run, Error *error) {
+static bool get_ready(WorkerState *worker, OpenCell *run, Error *error) {
     Measurement *measurement = &run->measurement;
     const Job *job = measurement->job;
     const WorkloadSpec *spec = spec_find(job->workload);
@@ -144,12 +150,13 @@ static bool get_ready(WorkerState *worker, Run *run, Error *error) {
         return FAIL(error, "this worker has no workload '%s'; is it from another version?", job->workload);
     }
     measurement->settings = spec_bind(measurement->arena, spec, job->definition, &job->settings);
-    measurement->host = worker->host = worker->host ? worker->host : host_open(&job->binding, error);
+    worker->host = worker->host ? worker->host : host_open(&job->binding, error);
     if (!worker->host) {
         return false;
     }
     host_record_binding(worker->host, measurement->conditions);
-    if (!host_begin_cell(worker->host, spec->starts_programs, error)) {
+    measurement->host = host_begin_cell(worker->host, measurement->arena, spec->starts_programs, error);
+    if (!measurement->host) {
         measurement->skipped = true;
         return false;
     }
@@ -182,7 +189,7 @@ static unsigned expected_causes(const CellSettings *cell) {
     return cell->spec->traits && cell->spec->traits(cell).sustained ? CAUSE_BIT(CAUSE_POWER_CAP) : 0;
 }
 
-static bool run_job(WorkerState *worker, Run *run, Error *error) {
+static bool set_up(WorkerState *worker, OpenCell *run, Error *error) {
     Measurement *measurement = &run->measurement;
     if (!get_ready(worker, run, error)) {
         return false;
@@ -192,7 +199,19 @@ static bool run_job(WorkerState *worker, Run *run, Error *error) {
     }
     const GpuFacts *watched = measurement->settings->spec->starts_programs ? measurement->job->gpu : NULL;
     run->watch = watched ? gpu_watch_open(watched) : NULL;
-    bool ok = run_workload(run, error);
+    run->repeater = (Repeater){.run = run->operations->run,
+                               .state = arena_alloc(measurement->arena, 1, run->operations->state_bytes)};
+    run->readings = readings_open(measurement);
+    return run->operations->set_up(run->repeater.state, measurement, error) && settle(measurement, error);
+}
+
+/* Undoes set_up, however far that came. `ok` and the result are as for tear_down. */
+static bool wind_up(WorkerState *worker, OpenCell *run, bool ok, Error *error) {
+    Measurement *measurement = &run->measurement;
+    if (!run->repeater.run) {
+        return ok;
+    }
+    ok = tear_down(run, ok, error);
     gpu_watch_close(run->watch);
     run->outcome.timeline = measurement->timeline;
     run->outcome.disturbance.causes |= measurement->causes;
@@ -201,35 +220,86 @@ static bool run_job(WorkerState *worker, Run *run, Error *error) {
         range_end();
         run->outcome.disturbance.causes |= CAUSE_BIT(CAUSE_PROFILER);
     }
-    if (measurement->gpu) {
-        worker->gpu = measurement->gpu;
-    }
+    worker->gpu = measurement->gpu ? measurement->gpu : worker->gpu;
+    worker->lost_gpu = measurement->lost_gpu;
     return ok;
 }
 
-Outcome measure(WorkerState *worker, Arena *arena, const Job *job) {
-    json_t *conditions = arena_json(arena, json_pack("{s:i}", "pid", (int)getpid()));
-    Run run = {
-        .measurement = {.arena = arena, .job = job, .conditions = conditions},
-        .outcome = {.status = OUTCOME_OK, .ends_worker = true, .conditions = conditions},
-    };
-    Error error;
+/* The cell takes over the arena, in which the job lives. */
+static OpenCell *run_create(Arena *arena, const Job *job) {
+    OpenCell *run = calloc(1, sizeof *run);
+    if (!run) {
+        abort();
+    }
+    run->arena = *arena;
+    *arena = (Arena){0};
+    json_t *conditions = arena_json(&run->arena, json_pack("{s:i}", "pid", (int)getpid()));
+    run->measurement = (Measurement){.arena = &run->arena, .job = job, .conditions = conditions};
+    run->outcome = (Outcome){.status = OUTCOME_OK, .ends_worker = true, .conditions = conditions};
+    return run;
+}
 
-    bool ok = run_job(worker, &run, &error);
-    worker->lost_gpu = run.measurement.lost_gpu;
-    if (ok) {
-        return run.outcome;
+static void run_destroy(OpenCell **run) {
+    arena_clear(&(*run)->arena);
+    free(*run);
+    *run = NULL;
+}
+
+static Outcome take_steps(WorkerState *worker, OpenCell *run, const CellRequest *request) {
+    Error error;
+    bool ok = (!request->job || set_up(worker, run, &error)) &&
+              (!request->warms_up || warm_up(run, &error)) && take_slice(run, request, &error);
+    if (ok && !request->closes) {
+        return (Outcome){.is_open = true, .has_enough = run->has_enough, .pace_s = run->pace_s};
+    }
+    if (wind_up(worker, run, ok && conclude(run, &error), &error)) {
+        return run->outcome;
     }
     return (Outcome){
-        .status = run.measurement.skipped ? OUTCOME_SKIPPED : OUTCOME_FAILED,
-        .reason = arena_text(arena, error.message),
-        .wrong_result = run.measurement.wrong_result,
-        .ends_worker = run.outcome.ends_worker,
-        .conditions = conditions,
+        .status = run->measurement.skipped ? OUTCOME_SKIPPED : OUTCOME_FAILED,
+        .reason = arena_text(&run->arena, error.message),
+        .wrong_result = run->measurement.wrong_result,
+        .ends_worker = run->outcome.ends_worker,
+        .conditions = run->measurement.conditions,
     };
 }
 
+static bool check_request(const WorkerState *worker, const CellRequest *request, Error *error) {
+    bool is_open = worker->cells[request->cell] != NULL;
+    return is_open != (request->job != NULL) || FAIL(error, "malformed request: cell %zu is %s",
+                                                     request->cell, is_open ? "open already" : "not open");
+}
+
+char *measure(WorkerState *worker, const char *line, bool *ends_worker) {
+    Arena arena = {0};
+    Error error;
+    CellRequest request;
+    if (!request_decode(&arena, line, &request, &error) || !check_request(worker, &request, &error)) {
+        arena_clear(&arena);
+        *ends_worker = true;
+        return outcome_encode(
+            &(Outcome){.status = OUTCOME_FAILED, .reason = error.message, .ends_worker = true}, 0);
+    }
+    OpenCell **run = &worker->cells[request.cell];
+    *run = request.job ? run_create(&arena, request.job) : *run;
+    Outcome outcome = take_steps(worker, *run, &request);
+    char *answer = outcome_encode(&outcome, (*run)->measurement.job->metric_count);
+    *ends_worker = outcome.ends_worker;
+    if (!outcome.is_open) {
+        run_destroy(run);
+    }
+    arena_clear(&arena);
+    return answer;
+}
+
 void worker_close(WorkerState *worker) {
+    for (OpenCell **run = worker->cells; run < worker->cells + MAX_OPEN_CELLS; run++) {
+        if (*run) {
+            Error ignored;
+            wind_up(worker, *run, false, &ignored);
+            run_destroy(run);
+        }
+    }
     gpu_close(worker->gpu);
     host_close(worker->host);
     *worker = (WorkerState){0};

@@ -42,7 +42,8 @@ static Outcome ask(WorkerPool *pool, Arena *arena, const JobRequest *asked) {
                                     &error);
         pool->process = asked->task->slot.process;
     }
-    char *request = job_encode(&asked->job);
+    char *request = request_encode(
+        &(CellRequest){.job = &asked->job, .warms_up = true, .slice = MAX_REPETITIONS, .closes = true});
     const char *line = pool->worker ? worker_ask(pool->worker, request, &asked->watch, &error) : NULL;
     free(request);
 

@@ -16,6 +16,12 @@ static void fuzz(Arena *arena, const char *bytes, size_t size_bytes) {
         REQUIRE(job_decode(arena, line, &job, &error));
         free(line);
     }
+    CellRequest request;
+    if (request_decode(arena, bytes, &request, &error)) {
+        char *line = request_encode(&request);
+        REQUIRE(request_decode(arena, line, &request, &error));
+        free(line);
+    }
     if (outcome_decode(arena, bytes, METRICS, &outcome, &error)) {
         char *line = outcome_encode(&outcome, METRICS);
         REQUIRE(outcome_decode(arena, line, METRICS, &outcome, &error));

@@ -18,10 +18,14 @@ TEST(a_job_survives_the_trip) {
         .min_time_s = 0.1,
         .seed = UINT32_MAX,
     };
-    char *line = job_encode(&sent);
+    char *line =
+        request_encode(&(CellRequest){.cell = 3, .job = &sent, .slice = 7, .closes = true, .siblings = 2});
     assert_ptr_equal(strchr(line, '\n'), line + strlen(line) - 1);
-    Job got;
-    assert_true(job_decode(&arena, line, &got, &error));
+    CellRequest request;
+    assert_true(request_decode(&arena, line, &request, &error));
+    assert_true(request.cell == 3 && !request.warms_up && request.slice == 7 && request.closes &&
+                request.siblings == 2);
+    Job got = *request.job;
     assert_int_equal((int64_t)settings_find(&got.settings, "size")->number, 8589934592);
     assert_string_equal(settings_text(&got.settings, "env.X"), "a\n\"b");
     assert_string_equal(got.binding.cpus, "0-3,8");
@@ -56,18 +60,21 @@ TEST(malformed_messages_are_refused) {
     const char *const lines[] = {
         "",
         "[]",
-        "{\"protocol\":1,\"facts\":{\"gpus\":[]}}",
-        "{\"protocol\":1,\"facts\":{\"gpus\":[1]}}",
-        "{\"protocol\":1,\"workload\":\"memory\"}",
-        "{\"protocol\":1,\"status\":\"ok\",\"conditions\":{},\"started_s\":[],\"values\":[]}",
-        "{\"protocol\":1,\"status\":\"ok\",\"conditions\":{},\"started_s\":[1],\"values\":[null]}",
-        "{\"protocol\":1,\"status\":\"failed\",\"conditions\":{},\"started_s\":[],\"values\":[]}",
+        "{\"protocol\":2,\"cell\":16}",
+        "{\"protocol\":2,\"cell\":0,\"job\":null}",
+        "{\"protocol\":2,\"facts\":{\"gpus\":[]}}",
+        "{\"protocol\":2,\"facts\":{\"gpus\":[1]}}",
+        "{\"protocol\":2,\"workload\":\"memory\"}",
+        "{\"protocol\":2,\"status\":\"ok\",\"conditions\":{},\"started_s\":[],\"values\":[]}",
+        "{\"protocol\":2,\"status\":\"ok\",\"conditions\":{},\"started_s\":[1],\"values\":[null]}",
+        "{\"protocol\":2,\"status\":\"failed\",\"conditions\":{},\"started_s\":[],\"values\":[]}",
     };
     Arena arena = {0};
     Error error;
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         assert_false(survey_decode(&arena, lines[i], &(MachineFacts *){NULL}, &error));
         assert_false(job_decode(&arena, lines[i], &(Job){0}, &error));
+        assert_false(request_decode(&arena, lines[i], &(CellRequest){0}, &error));
         assert_false(outcome_decode(&arena, lines[i], 1, &(Outcome){0}, &error));
         assert_contains(error.message, "malformed");
     }

@@ -14,3 +14,6 @@ void json_put_text(json_t *object, const char *key, const char *text);
 
 /* A value as people read it: a string without its quotes, anything else as compact JSON. */
 const char *json_display(Arena *arena, const json_t *value);
+
+/* As a person writes it in YAML: [cublas], {type: float32, count: n * n}. */
+const char *json_flow(Arena *arena, const json_t *value);

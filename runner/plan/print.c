@@ -52,8 +52,9 @@ static bool differs_between_levels(const Comparison *comparison, const char *nam
     return i < comparison->cell_count;
 }
 
-/* What neither `vary` nor `for_each` changes, as the first cell has it. */
-static const char *describe_fixed(Arena *arena, const Matrix *matrix) {
+/* What neither `vary` nor `for_each` changes, as the first cell has it. Fields that are tables go
+ * into `tables` instead. */
+static const char *describe_fixed(Arena *arena, const Matrix *matrix, json_t *tables) {
     const Comparison *comparison = &matrix->comparisons[0];
     const Level *level = comparison->cells[0].level;
     Settings all = plan_settings(arena, level, &comparison->context);
@@ -70,8 +71,13 @@ static const char *describe_fixed(Arena *arena, const Matrix *matrix) {
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach(level->workload->definition, name, value) {
-        if (!differs_between_levels(comparison, name) && !settings_find(&fixed, name) &&
-            !json_is_object(json_array_get(value, 0))) {
+        if (differs_between_levels(comparison, name) || settings_find(&fixed, name) ||
+            json_is_object(json_array_get(value, 0))) {
+            continue;
+        }
+        if (json_is_object(json_object_iter_value(json_object_iter(value)))) {
+            json_object_set(tables, name, value);
+        } else {
             text = text_append(arena, text, ", ",
                                arena_printf(arena, "%s=%s", name, field_display(arena, value)));
         }
@@ -110,6 +116,19 @@ static const char *describe_differences(Arena *arena, const Level *level) {
 static void print_line(Arena *arena, const char *text, FILE *output) {
     if (text) {
         fprintf(output, "  %s\n", text_printable(arena, text));
+    }
+}
+
+static void print_tables(Arena *arena, json_t *tables, FILE *output) {
+    const char *name = NULL;
+    json_t *table = NULL;
+    json_object_foreach(tables, name, table) {
+        print_line(arena, arena_printf(arena, "%s:", name), output);
+        const char *key = NULL;
+        json_t *row = NULL;
+        json_object_foreach(table, key, row) {
+            print_line(arena, arena_printf(arena, "  %s: %s", key, json_flow(arena, row)), output);
+        }
     }
 }
 
@@ -196,7 +215,9 @@ static void print_matrix(const Matrix *matrix, FILE *output) {
                             ? arena_printf(&arena, "%s: %s", experiment->name, experiment->question)
                             : experiment->name;
     fprintf(output, "\n%s\n", text_printable(&arena, title));
-    print_line(&arena, describe_fixed(&arena, matrix), output);
+    json_t *tables = arena_json(&arena, json_object());
+    print_line(&arena, describe_fixed(&arena, matrix, tables), output);
+    print_tables(&arena, tables, output);
     print_method(&arena, experiment, output);
     print_named_levels(&arena, experiment, output);
     fputc('\n', output);

@@ -268,7 +268,7 @@ static bool read_table(const Reader *reader, const Field *field, const Pair *pai
 
 const char *field_display(Arena *arena, const json_t *value) {
     const char *path = json_text_at(value, "path");
-    return path ? path : json_display(arena, value);
+    return path ? path : (json_is_string(value) ? json_display : json_flow)(arena, value);
 }
 
 bool field_read(const Scope *scope, const Field *field, const Pair *pair, Workload *workload) {

@@ -98,7 +98,7 @@ static void note_values(Search *search, const char *name, const char *cause, con
         return;
     }
     Difference *difference = ARENA_PUSH(arena, found->items, found->count);
-    *difference = (Difference){name, {arena_text(arena, texts[0]), arena_text(arena, texts[1])}, NULL};
+    *difference = (Difference){name, {arena_text(arena, texts[0]), arena_text(arena, texts[1])}, cause, NULL};
     if (diff_suits(a) || diff_suits(b)) {
         difference->diff = values ? diff_values(arena, values[0], values[1])
                                   : diff_values(arena, arena_json(arena, json_string(texts[0])),
@@ -319,6 +319,32 @@ static void note_runs(Search *search, const RunRecord *a, const RunRecord *b) {
     }
 }
 
+enum { RANK_GPU, RANK_DRIVER, RANK_OTHER, RANK_VARIABLE, RANK_COUNT };
+
+static int rank_of(const char *cause) {
+    return text_equal(cause, "GPU")         ? RANK_GPU
+           : text_equal(cause, "driver")    ? RANK_DRIVER
+           : strncmp(cause, "env.", 4) == 0 ? RANK_VARIABLE
+                                            : RANK_OTHER;
+}
+
+static Differences by_rank(Arena *arena, Differences found) {
+    Differences ranked = {0};
+    for (int rank = 0; rank < RANK_COUNT; rank++) {
+        for (size_t i = 0; i < found.count; i++) {
+            if (rank_of(found.items[i].cause) == rank) {
+                *ARENA_PUSH(arena, ranked.items, ranked.count) = found.items[i];
+            }
+        }
+        for (size_t i = 0; i < found.cause_count; i++) {
+            if (rank_of(found.causes[i]) == rank) {
+                *ARENA_PUSH(arena, ranked.causes, ranked.cause_count) = found.causes[i];
+            }
+        }
+    }
+    return ranked;
+}
+
 Differences differences_find(Arena *arena, const RunComparison *comparison) {
     Search search = {.arena = arena, .seen = arena_json(arena, json_object())};
     if (comparison->pair_count == 0) {
@@ -329,5 +355,5 @@ Differences differences_find(Arena *arena, const RunComparison *comparison) {
         note_runs(&search, pair->cells[0]->run, pair->cells[1]->run);
         note_pair(&search, pair);
     }
-    return search.found;
+    return by_rank(arena, search.found);
 }

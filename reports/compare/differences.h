@@ -6,6 +6,7 @@
 typedef struct {
     const char *name;
     const char *values[2];
+    const char *cause;
     const char *diff; /* of values that are too long for a table, or NULL */
 } Difference;
 
@@ -18,4 +19,5 @@ typedef struct {
     size_t cause_count;
 } Differences;
 
+/* The GPU and the driver come first in both lists, and environment variables last. */
 Differences differences_find(Arena *arena, const RunComparison *comparison);

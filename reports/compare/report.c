@@ -10,6 +10,7 @@
 #include "reports/wording/wording.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Whether a side has several scenarios, so that a cell's name must say which is its own. */
 static bool needs_scenarios(const RunComparison *comparison) {
@@ -96,12 +97,56 @@ static const char *summary_of(Arena *arena, const RunComparison *comparison) {
                         text_plural(comparison->pair_count), list ? list : "none");
 }
 
+/* The factor by which B is worse, or 1 where differences stand in for ratios. */
+static double severity_of(const CellPair *pair) {
+    const LevelOutcome *after = &pair->outcome.after;
+    return after->geometric ? fmax(after->change.value, 1 / after->change.value) : 1;
+}
+
+static int worst_first(const void *a, const void *b) {
+    const CellPair *left = *(const CellPair *const *)a;
+    const CellPair *right = *(const CellPair *const *)b;
+    double gap = severity_of(right) - severity_of(left);
+    return gap != 0 ? (gap > 0) - (gap < 0) : (left > right) - (left < right);
+}
+
+static void add_regressions(Document *document, const RunComparison *comparison) {
+    enum { MOST_NAMED = 10 };
+    Arena *arena = document->arena;
+    const CellPair **pairs = ARENA_EMPTY(arena, const CellPair *);
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->pair_count; i++) {
+        if (comparison->pairs[i].outcome.regression) {
+            *ARENA_PUSH(arena, pairs, count) = &comparison->pairs[i];
+        }
+    }
+    if (count == 0) {
+        return;
+    }
+    qsort(pairs, count, sizeof(const CellPair *), worst_first);
+    DOCUMENT_PRINTF(document, BLOCK_ALARM, "%zu regression%s: worse beyond the tolerance.", count,
+                    text_plural(count));
+    bool with_scenario = needs_scenarios(comparison);
+    for (size_t i = 0; i < count && i < MOST_NAMED; i++) {
+        const UnpairedOutcome *outcome = &pairs[i]->outcome;
+        const MetricRecord *metric = pairs[i]->metric;
+        DOCUMENT_PRINTF(document, BLOCK_ITEM, "%s: %s %s from %s to %s, %s",
+                        name_of(arena, pairs[i]->cells[0], with_scenario), metric->name,
+                        metric->higher_is_better ? "fell" : "rose",
+                        units_format(arena, outcome->before.value, metric->unit),
+                        units_format(arena, outcome->after.estimate.value, metric->unit),
+                        change_text(arena, &outcome->after, metric->unit));
+    }
+    if (count > MOST_NAMED) {
+        DOCUMENT_PRINTF(document, BLOCK_ITEM, "And %zu smaller, in the table.", count - MOST_NAMED);
+    }
+}
+
 static const char *entry_of(const char *value) {
     return diff_suits(value) ? "see below" : value;
 }
 
-static void add_differences(Document *document, const RunComparison *comparison) {
-    Differences differences = differences_find(document->arena, comparison);
+static void add_differences(Document *document, Differences differences) {
     document_add(document, BLOCK_SECTION, "Conditions that differ");
     if (differences.count == 0) {
         document_add(document, BLOCK_PARAGRAPH, "None of those that were recorded.");
@@ -162,9 +207,17 @@ static void add_unpaired(Document *document, const RunComparison *comparison) {
 }
 
 static const char *title_of(Arena *arena, const Side *side) {
-    const char *latest = overview_title(arena, side_latest(side));
+    const char *latest = overview_heading(arena, side_latest(side));
     return side->run_count > 1 ? arena_printf(arena, "A batch of %zu runs, up to %s", side->run_count, latest)
                                : latest;
+}
+
+static const char *heading_of(Arena *arena, const Side sides[2]) {
+    const char *a = overview_subject(arena, sides[0].runs, sides[0].run_count);
+    const char *b = overview_subject(arena, sides[1].runs, sides[1].run_count);
+    return arena_printf(arena, "Two %s compared: %s",
+                        sides[0].run_count + sides[1].run_count > 2 ? "sets of runs" : "runs",
+                        text_equal(a, b) ? a : text_append(arena, a, ", then ", b));
 }
 
 static const char *warn_of_shared_runs(Arena *arena, const Side sides[2]) {
@@ -292,13 +345,23 @@ static TextList warnings_of(Arena *arena, const RunComparison *comparison) {
 void compare_report_compose(Document *document, const RunComparison *comparison) {
     Arena *arena = document->arena;
     const Side *sides = comparison->sides;
-    document_add(document, BLOCK_TITLE,
-                 sides[0].run_count + sides[1].run_count > 2 ? "Two sets of runs compared"
-                                                             : "Two runs compared");
+    document_add(document, BLOCK_TITLE, heading_of(arena, sides));
     for (size_t i = 0; i < 2; i++) {
         DOCUMENT_PRINTF(document, BLOCK_ITEM, "%c: %s (%s)", "AB"[i], title_of(arena, &sides[i]),
                         sides[i].database);
     }
+    add_regressions(document, comparison);
+    if (comparison->broken) {
+        DOCUMENT_PRINTF(
+            document, BLOCK_ALARM,
+            "%zu of the cells that A measured failed or did not finish in B: see \"Not compared\".",
+            comparison->broken);
+    }
+    Differences differences = differences_find(arena, comparison);
+    const char *summary = summary_of(arena, comparison);
+    DOCUMENT_PRINTF(
+        document, BLOCK_ANSWER, differences.cause_count ? "%s What differs: %s." : "%s%s", summary,
+        differences.cause_count ? wording_list(arena, differences.causes, differences.cause_count) : "");
     TextList warnings = warnings_of(arena, comparison);
     for (size_t i = 0; i < warnings.count; i++) {
         DOCUMENT_PRINTF(document, BLOCK_ALARM, "Warning: %s", warnings.items[i]);
@@ -306,12 +369,7 @@ void compare_report_compose(Document *document, const RunComparison *comparison)
     if (comparison->pair_count) {
         add_pairs(document, comparison);
     }
-    document_add(document, BLOCK_ANSWER, summary_of(arena, comparison));
-    if (comparison->regressions) {
-        DOCUMENT_PRINTF(document, BLOCK_ALARM, "%zu regression%s: worse beyond the tolerance.",
-                        comparison->regressions, text_plural(comparison->regressions));
-    }
-    add_differences(document, comparison);
+    add_differences(document, differences);
     add_unpaired(document, comparison);
 }
 

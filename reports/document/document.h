@@ -32,7 +32,8 @@ typedef struct {
     const char *alignment; /* a letter for each column, at most 12: l for left, r for right */
     const char ***rows;    /* printable, and "" where empty */
     size_t row_count;
-    bool *used; /* for each column, whether any row below the head has text in it */
+    bool *used;          /* for each column, whether any row below the head has text in it */
+    const size_t *links; /* NULL, or for each row a `link` as a block has it, from the row's first entry */
 } DocumentTable;
 
 /* What a figure is of. Any member may be NULL. */

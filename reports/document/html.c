@@ -1,6 +1,6 @@
 /* Writes a document as one page that needs no other file and runs no script. */
 #include "base/text.h"
-#include "reports/document/document.h"
+#include "reports/document/html_table.h"
 #include "reports/document/markup.h"
 
 #include <string.h>
@@ -20,34 +20,12 @@ static const struct {
     [BLOCK_CAPTION] = {"<p class=\"caption\"", "</p>"},
     [BLOCK_ITEM] = {"<li", "</li>"},
     [BLOCK_FOOTER] = {"<p class=\"footer\"", "</p>"},
-    [BLOCK_FOLD] = {"<details><summary", "</summary>"},
+    /* What a fold holds follows its <details>, because few browsers can print a closed one's inside. */
+    [BLOCK_FOLD] = {"<details><summary", "</summary></details><div class=\"fold\">"},
 };
 
-enum { LONGEST_UNBROKEN_ENTRY = 12 };
-
-static void write_table(Arena *arena, const DocumentTable *table, FILE *output) {
-    fputs("<div class=\"table\" tabindex=\"0\"><table>\n", output);
-    for (size_t r = 0; r < table->row_count; r++) {
-        const char *first =
-            *table->rows[r][0] || !table->alignment[1] ? table->rows[r][0] : table->rows[r][1];
-        fputs(*first == ' ' ? "<tr class=\"under\">" : "<tr>", output);
-        for (size_t c = 0; table->alignment[c]; c++) {
-            const char *entry = table->rows[r][c];
-            const char *style = table->alignment[c] == 'r'                   ? " class=\"right\""
-                                : text_width(entry) > LONGEST_UNBROKEN_ENTRY ? " class=\"long\""
-                                                                             : "";
-            if (table->used[c]) {
-                fprintf(output, r ? "<td%s>%s</td>" : "<th scope=\"col\"%s>%s</th>", style,
-                        markup_escape(arena, entry));
-            }
-        }
-        fputs("</tr>\n", output);
-    }
-    fputs("</table></div>\n", output);
-}
-
 static void write_code(Arena *arena, const char *text, FILE *output) {
-    fputs("<pre tabindex=\"0\">\n", output);
+    fputs("<pre>\n", output);
     for (const char *const *line = document_code_lines(arena, text); *line; line++) {
         fprintf(output, "%s\n", markup_escape(arena, *line));
     }
@@ -125,8 +103,8 @@ void document_write_html(const Document *document, FILE *output) {
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
             "'unsafe-inline'\">\n"
-            "<title>gpuexp: %s</title>\n<style>\n%s</style>\n</head>\n<body>\n<main>\n",
-            document_has(document, 0, BLOCK_TITLE) ? markup_escape(arena, document->blocks->text) : "report",
+            "<title>%s - gpuexp</title>\n<style>\n%s</style>\n</head>\n<body>\n<main>\n",
+            document_has(document, 0, BLOCK_TITLE) ? markup_escape(arena, document->blocks->text) : "Report",
             reports_document_page_css);
     for (size_t i = 0; i < document->count; i++) {
         const Block *block = &document->blocks[i];
@@ -135,13 +113,13 @@ void document_write_html(const Document *document, FILE *output) {
         } else if (block->kind == BLOCK_POINT) {
             write_point(arena, document, i, output);
         } else if (block->kind == BLOCK_TABLE) {
-            write_table(arena, &block->table, output);
+            html_table_write(arena, &block->table, output);
         } else if (block->kind == BLOCK_CODE) {
             write_code(arena, block->text, output);
         } else if (block->kind == BLOCK_FIGURE) {
             write_figure(arena, block->figure, output);
         } else {
-            fputs("</details>\n", output);
+            fputs("</div>\n", output);
         }
     }
     fputs("</main>\n</body>\n</html>\n", output);

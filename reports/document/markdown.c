@@ -45,6 +45,15 @@ static void write_escaped(Arena *arena, const char *stored, bool has_commands, F
     }
 }
 
+/* For the text of a link, which a bracket could end. */
+static const char *without_brackets(Arena *arena, const char *text) {
+    char *copy = arena_text(arena, text);
+    for (char *c = strpbrk(copy, "[]"); c; c = strpbrk(c, "[]")) {
+        *c = *c == '[' ? '(' : ')';
+    }
+    return copy;
+}
+
 static void write_table(Arena *arena, const DocumentTable *table, FILE *output) {
     const char *rule = "|";
     for (size_t c = 0; table->alignment[c]; c++) {
@@ -57,7 +66,12 @@ static void write_table(Arena *arena, const DocumentTable *table, FILE *output) 
             if (table->used[c]) {
                 const char *entry = table->rows[r][c];
                 fputs(*entry == ' ' ? "| &emsp;" : "| ", output);
-                write_escaped(arena, entry, false, output);
+                size_t link = table->links && c == 0 ? table->links[r] : 0;
+                fputs(link ? "[" : "", output);
+                write_escaped(arena, link ? without_brackets(arena, entry) : entry, false, output);
+                if (link) {
+                    fprintf(output, "](#part%zu)", link);
+                }
                 fputc(' ', output);
             }
         }
@@ -98,12 +112,28 @@ static void write_block(Arena *arena, const Block *block, FILE *output) {
     }
 }
 
+/* For each block, whether a table links to it. */
+static const bool *find_targets(const Document *document) {
+    bool *is_target = ARENA_NEW(document->arena, bool, document->count);
+    for (size_t i = 0; i < document->count; i++) {
+        const DocumentTable *table = &document->blocks[i].table;
+        for (size_t r = 1; table->links && r < table->row_count; r++) {
+            is_target[table->links[r]] = table->links[r] != 0;
+        }
+    }
+    return is_target;
+}
+
 void document_write_markdown(const Document *document, FILE *output) {
+    const bool *is_target = find_targets(document);
     for (size_t i = 0; i < document->count; i++) {
         if (!document_has(document, i, BLOCK_FIGURE)) {
             BlockKind kind = document->blocks[i].kind;
             bool in_list = (kind == BLOCK_ITEM || kind == BLOCK_POINT) && document_has(document, i - 1, kind);
             fputs(i && !in_list ? "\n" : "", output);
+            if (is_target[i]) {
+                fprintf(output, "<a name=\"part%zu\"></a>\n\n", i);
+            }
             write_block(document->arena, &document->blocks[i], output);
         }
     }

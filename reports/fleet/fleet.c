@@ -296,6 +296,7 @@ static void add_groups(Document *document, const Fleet *fleet) {
     Arena *arena = document->arena;
     size_t judged = 0;
     size_t behind = 0;
+    document_add(document, BLOCK_CAPTION, "Groups of like nodes:");
     document_add_table(document, "lrrrl");
     DOCUMENT_ROW(document, "hardware", "nodes", "judged", "behind", "names");
     for (const Group *group = fleet->groups; group < fleet->groups + fleet->group_keys.count; group++) {
@@ -316,15 +317,16 @@ static void add_groups(Document *document, const Fleet *fleet) {
                  judged && !behind ? "No node is clearly worse than its peers." : NULL);
 }
 
-void fleet_compose(Document *document, const RunRecord *runs, size_t run_count) {
+size_t *fleet_compose(Document *document, const RunRecord *runs, size_t run_count) {
     Fleet fleet = {.arena = document->arena};
     for (const RunRecord *run = runs; run < runs + run_count; run++) {
         if (run->host && !run->origin) {
             add_run(&fleet, run);
         }
     }
+    size_t *alarms = ARENA_NEW(document->arena, size_t, run_count);
     if (!fleet.hosts_share_a_cell) {
-        return;
+        return alarms;
     }
     size_t test_count = 0;
     for (size_t i = 0; i < fleet.shared_keys.count; i++) {
@@ -336,11 +338,13 @@ void fleet_compose(Document *document, const RunRecord *runs, size_t run_count) 
         }
     }
     document_add(document, BLOCK_SECTION, "Fleet");
-    add_groups(document, &fleet);
     for (size_t i = 0; i < fleet.node_keys.count; i++) {
         if (fleet.nodes[i].lag_count) {
+            alarms[fleet.nodes[i].lags->reading->run - runs] = document->count;
             add_outlier(document, &fleet.nodes[i]);
         }
     }
     suspects_compose(document, find_suspects(&fleet));
+    add_groups(document, &fleet);
+    return alarms;
 }

@@ -4,7 +4,7 @@
 #include "model/records.h"
 #include "reports/document/document.h"
 
-/* Adds a section with the groups of like nodes and an alarm for each node that is clearly worse than
- * its group, and then one table of all that is slow. Adds nothing unless two hosts have measured the same
- * cell. */
-void fleet_compose(Document *document, const RunRecord *runs, size_t run_count);
+/* Adds a section with an alarm for each node that is clearly worse than like nodes, one table of all that is
+ * slow, and then the groups of like nodes. Adds nothing unless two hosts have measured the same cell.
+ * Returns for each run the position of the alarm whose worst figure it holds, or 0. */
+size_t *fleet_compose(Document *document, const RunRecord *runs, size_t run_count);

@@ -20,6 +20,7 @@
 #include "reports/sections/peer_table.h"
 #include "reports/sections/remarks.h"
 #include "reports/sections/results_table.h"
+#include "reports/sections/run_list.h"
 
 enum {
     RUNS_WITH_SAMPLES = 4,    /* the latest; the samples of all would make a page of many runs huge */
@@ -31,6 +32,7 @@ typedef struct {
     const RunRecord *run;
     ReportLayout layout;
     bool with_samples;
+    size_t run_list; /* the position of the list of runs, or 0 */
     RunResult result;
     Diagnoses diagnoses;
     size_t *summaries; /* for each experiment, the position of its line among the leading answers, or 0 */
@@ -180,7 +182,12 @@ static void add_run(Composer *composer) {
         peer_tables_answer(arena, &composer->result.experiments[i]);
     }
     composer->summaries = ARENA_NEW(arena, size_t, composer->result.experiment_count);
-    document_add(document, BLOCK_TITLE, overview_title(arena, run));
+    document_add(document, BLOCK_TITLE, overview_heading(arena, run));
+    if (composer->run_list) {
+        document_add_block(
+            document,
+            (Block){.kind = BLOCK_ITEM, .text = "Back to the list of runs", .link = composer->run_list});
+    }
     if (run->origin) {
         DOCUMENT_PRINTF(document, BLOCK_ITEM,
                         "Imported from %s: gpuexp did not measure these figures, and they have no interval.",
@@ -208,6 +215,8 @@ static void add_run(Composer *composer) {
             add_scenario_head(document, scenario);
         }
         for (size_t e = 0; e < scenario->experiment_count; e++) {
+            document_set_subject(document,
+                                 overview_figure_subject(arena, run, scenario, &scenario->experiments[e]));
             add_experiment(composer, index++);
         }
     }
@@ -221,31 +230,54 @@ static void add_run(Composer *composer) {
     document_add(document, BLOCK_FOOTER, is_one_program ? NULL : overview_counts(arena, run));
 }
 
-/* What only several runs together can show, if there is any such thing. */
-static void add_across_runs(Document *document, const RunRecord *runs, size_t run_count,
-                            ReportLayout layout) {
-    DOCUMENT_PRINTF(document, BLOCK_TITLE, "Across %zu runs", run_count);
+/* Where the part on several runs leads to each of them. */
+typedef struct {
+    size_t list;        /* the position of the list's heading, or 0 */
+    size_t *list_links; /* for each run */
+    size_t *alarms;     /* for each run, the position of the fleet's alarm about it, or 0 */
+} Index;
+
+/* What only several runs together can show, if there is any such thing. A terminal has no links, and so gets
+ * no list. */
+static Index add_across_runs(Document *document, const RunRecord *runs, size_t run_count,
+                             ReportLayout layout) {
+    Arena *arena = document->arena;
+    DOCUMENT_PRINTF(document, BLOCK_TITLE, "Across %zu runs: %s", run_count,
+                    overview_subject(arena, runs, run_count));
     size_t count = document->count;
-    document_add(document, BLOCK_ALARM, overview_gaps(document->arena, runs, run_count));
-    fleet_compose(document, runs, run_count);
+    document_add(document, BLOCK_ALARM, overview_gaps(arena, runs, run_count));
+    Index index = {.alarms = fleet_compose(document, runs, run_count)};
+    if (layout != LAYOUT_BRIEF) {
+        index.list = document->count;
+        index.list_links = run_list_add(document, runs, run_count, index.alarms);
+    }
     bandwidths_compose(document, runs, run_count);
     if (layout == LAYOUT_PAGE) {
         plots_add_history(document, runs, run_count);
     }
     document->count -= document->count == count;
+    return index;
 }
 
 void compose_report(Document *document, const RunRecord *runs, size_t run_count, ReportLayout layout) {
-    if (run_count > 1 && layout == LAYOUT_PAGE) {
-        add_across_runs(document, runs, run_count, layout);
+    Index index = {0};
+    if (run_count > 1 && layout != LAYOUT_BRIEF) {
+        index = add_across_runs(document, runs, run_count, layout);
     }
     for (size_t r = 0; r < run_count; r++) {
+        if (index.list) {
+            index.list_links[r] = document->count;
+        }
+        if (index.list && index.alarms[r]) {
+            document->blocks[index.alarms[r]].link = document->count;
+        }
         add_run(&(Composer){.document = document,
                             .run = &runs[r],
                             .layout = layout,
-                            .with_samples = layout == LAYOUT_PAGE && run_count - r <= RUNS_WITH_SAMPLES});
+                            .with_samples = layout == LAYOUT_PAGE && run_count - r <= RUNS_WITH_SAMPLES,
+                            .run_list = layout == LAYOUT_PAGE ? index.list : 0});
     }
-    if (run_count > 1 && layout != LAYOUT_PAGE) {
+    if (run_count > 1 && layout == LAYOUT_BRIEF) {
         add_across_runs(document, runs, run_count, layout);
     }
 }

@@ -75,7 +75,7 @@ static void write_document(const RunRecord *runs, size_t run_count,
     Document document = {.arena = &arena};
     for (const RunRecord *run = runs; run < runs + run_count; run++) {
         Findings findings = all_findings(&arena, run);
-        document_add(&document, BLOCK_TITLE, overview_title(&arena, run));
+        document_add(&document, BLOCK_TITLE, overview_heading(&arena, run));
         document_add(&document, BLOCK_ITEM, findings.count ? NULL : "No findings.");
         findings_add_to(&document, findings);
     }

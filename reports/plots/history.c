@@ -119,6 +119,8 @@ static void add_history(Document *document, const char *name, const History *his
                     clock_format_date(arena, history->first->started_s),
                     clock_format_date(arena, history->last->started_s),
                     count > MOST_CHARTS ? " There is too much to plot: only the first part is drawn." : "");
+    document_set_subject(document, (FigureSubject){.scenario = "history",
+                                                   .caption = arena_printf(arena, "History of %s", name)});
     for (size_t i = 0; i < count && i < MOST_CHARTS; i++) {
         chart_add(document, &charts[i]);
     }

@@ -1,7 +1,7 @@
 #include "reports/plots/render.h"
 
+#include "reports/document/lettering.h"
 #include "reports/document/markup.h"
-#include "reports/plots/lettering.h"
 #include "reports/plots/style.h"
 
 #include <math.h>

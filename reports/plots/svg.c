@@ -1,6 +1,6 @@
 #include "reports/plots/svg.h"
 
-#include "reports/plots/lettering.h"
+#include "reports/document/lettering.h"
 #include "reports/plots/render.h"
 #include "reports/plots/style.h"
 

@@ -3,6 +3,8 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/text_set.h"
+#include "base/units.h"
+#include "reports/sections/readable.h"
 #include "reports/wording/wording.h"
 
 #include <math.h>
@@ -17,6 +19,7 @@ typedef struct {
     bool any_text; /* whether any value is not a number */
     double low;
     double high;
+    const char *ends[2]; /* the texts of those two */
 } Values;
 
 /* The values that each key of some objects took. */
@@ -24,11 +27,15 @@ typedef struct {
     TextSet keys;
     Values *values;
     size_t count;
+    bool has_users_keys;  /* whose names say nothing of a unit */
+    const char *size_key; /* the one of those that is in bytes, or NULL */
 } Tally;
 
-static const char *display(Arena *arena, const json_t *value) {
-    return json_is_real(value) ? arena_printf(arena, "%.12g", json_real_value(value))
-                               : json_display(arena, value);
+static const char *display(Arena *arena, const Tally *tally, const char *key, const json_t *value) {
+    if (text_equal(key, tally->size_key) && json_is_integer(value)) {
+        return units_format_bytes(arena, json_integer_value(value));
+    }
+    return tally->has_users_keys ? json_display(arena, value) : readable_value(arena, key, value);
 }
 
 static void tally_add(Arena *arena, Tally *tally, json_t *object) {
@@ -43,10 +50,14 @@ static void tally_add(Arena *arena, Tally *tally, json_t *object) {
             *ARENA_PUSH(arena, tally->values, tally->count) = (Values){.low = HUGE_VAL, .high = -HUGE_VAL};
         }
         Values *values = &tally->values[index];
-        text_set_add(arena, &values->texts, display(arena, value));
+        const char *text = arena_text(arena, display(arena, tally, key, value));
+        double number = json_number_value(value);
+        text_set_add(arena, &values->texts, text);
         values->any_text |= !json_is_number(value);
-        values->low = fmin(values->low, json_number_value(value));
-        values->high = fmax(values->high, json_number_value(value));
+        values->ends[0] = number < values->low ? text : values->ends[0];
+        values->ends[1] = number > values->high ? text : values->ends[1];
+        values->low = fmin(values->low, number);
+        values->high = fmax(values->high, number);
     }
 }
 
@@ -60,7 +71,7 @@ static void add_tally(Document *document, Arena *scratch, const char *heading, c
         DOCUMENT_ROW(document, tally->keys.items[i],
                      values->any_text || values->texts.count <= LONGEST_NUMBER_LIST
                          ? wording_list(scratch, values->texts.items, values->texts.count)
-                         : arena_printf(scratch, "%.12g to %.12g", values->low, values->high));
+                         : text_append(scratch, values->ends[0], " to ", values->ends[1]));
     }
 }
 
@@ -72,11 +83,12 @@ static void add_object(Document *document, const char *heading, json_t *object) 
 
 void conditions_add_experiment(Document *document, const ExperimentRecord *experiment) {
     Arena scratch = {0};
-    Tally parameters = {0};
+    Tally parameters = {.has_users_keys = true};
     Tally conditions = {0};
     for (size_t c = 0; c < experiment->comparison_count; c++) {
         for (size_t i = 0; i < experiment->comparisons[c].cell_count; i++) {
             const CellRecord *cell = &experiment->comparisons[c].cells[i];
+            parameters.size_key = cell->traits.parameters[ASPECT_SIZE];
             tally_add(&scratch, &parameters, cell->params);
             for (size_t round = 0; round < experiment->round_count; round++) {
                 json_t *object = cell_conditions(cell, round);
@@ -103,10 +115,13 @@ static void add_card(Document *document, const Card *card) {
     }
     document_add_table(document, "lll");
     DOCUMENT_ROW(document, "card", "value", "source");
-    for (const Member *member = card_mapping.members; member->type != MEMBER_END; member++) {
-        const char *value = member_display(document->arena, member, card);
-        if (value && member->type != MEMBER_PAIRS) {
-            DOCUMENT_ROW(document, member->key, value, text_pairs_find(&card->sources, member->key));
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_t *figures = table_of(document->arena, &card_mapping, card);
+    json_object_foreach(figures, key, value) {
+        if (!json_is_object(value)) {
+            DOCUMENT_ROW(document, key, readable_value(document->arena, key, value),
+                         text_pairs_find(&card->sources, key));
         }
     }
 }
@@ -137,7 +152,10 @@ void conditions_add_machine(Document *document, const MachineFacts *machine) {
     host.norms = NULL;
     host.environment = (TextPairs){0};
     document_add(document, BLOCK_FOLD, "The machine");
-    add_object(document, "host", table_of(arena, &machine_facts_mapping, &host));
+    json_t *facts = table_of(arena, &machine_facts_mapping, &host);
+    json_put_text(facts, "workers",
+                  host.workers.count ? wording_list(arena, host.workers.items, host.workers.count) : "none");
+    add_object(document, "host", facts);
     for (size_t i = 0; i < machine->gpu_count; i++) {
         GpuFacts gpu = machine->gpus[i];
         gpu.card = NULL;

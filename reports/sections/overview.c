@@ -4,18 +4,84 @@
 #include "base/text.h"
 #include "base/text_set.h"
 #include "base/units.h"
+#include "reports/wording/wording.h"
 #include "store/batch.h"
 
 #include <inttypes.h>
 #include <math.h>
 
+static const char *const endings[] = {[RUN_UNFINISHED] = " (unfinished: still running, or killed)",
+                                      [RUN_DONE] = "",
+                                      [RUN_INTERRUPTED] = " (interrupted)"};
+
+static const char *place_and_time(Arena *arena, const RunRecord *run) {
+    return text_append(arena, run->host ? run->host : "an unknown host", ", ",
+                       clock_format_date(arena, run->started_s));
+}
+
 const char *overview_title(Arena *arena, const RunRecord *run) {
-    static const char *const endings[] = {[RUN_UNFINISHED] = " (unfinished: still running, or killed)",
-                                          [RUN_DONE] = "",
-                                          [RUN_INTERRUPTED] = " (interrupted)"};
-    return arena_printf(arena, "Run %" PRId64 " on %s, %s%s", run->id,
-                        run->host ? run->host : "an unknown host", clock_format_date(arena, run->started_s),
+    return arena_printf(arena, "Run %" PRId64 " on %s%s", run->id, place_and_time(arena, run),
                         endings[run->status]);
+}
+
+const char *overview_scenarios(Arena *arena, const RunRecord *runs, size_t run_count) {
+    TextSet names = {0};
+    for (size_t r = 0; r < run_count; r++) {
+        for (size_t s = 0; s < runs[r].scenario_count; s++) {
+            text_set_add(arena, &names, runs[r].scenarios[s].name);
+        }
+    }
+    return names.count ? wording_list(arena, names.items, names.count) : "no scenario";
+}
+
+static void add_gpus(Arena *arena, const MachineFacts *machine, const ExperimentRecord *experiment,
+                     TextSet *names) {
+    for (size_t c = 0; c < experiment->comparison_count; c++) {
+        for (size_t i = 0; i < experiment->comparisons[c].cell_count; i++) {
+            const GpuFacts *gpu = facts_gpu(machine, experiment->comparisons[c].cells[i].gpu);
+            if (gpu && gpu->name) {
+                text_set_add(arena, names, gpu->name);
+            }
+        }
+    }
+}
+
+const char *overview_gpus(Arena *arena, const RunRecord *runs, size_t run_count) {
+    TextSet names = {0};
+    for (const RunRecord *run = runs; run < runs + run_count; run++) {
+        for (size_t s = 0; s < run->scenario_count; s++) {
+            for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
+                add_gpus(arena, run->machine, &run->scenarios[s].experiments[e], &names);
+            }
+        }
+    }
+    return names.count ? wording_list(arena, names.items, names.count) : NULL;
+}
+
+const char *overview_subject(Arena *arena, const RunRecord *runs, size_t run_count) {
+    const char *scenarios = overview_scenarios(arena, runs, run_count);
+    const char *gpus = overview_gpus(arena, runs, run_count);
+    return gpus ? text_append(arena, scenarios, " on ", gpus) : scenarios;
+}
+
+const char *overview_heading(Arena *arena, const RunRecord *run) {
+    return arena_printf(arena, "Run %" PRId64 ": %s %s %s%s", run->id, overview_subject(arena, run, 1),
+                        overview_gpus(arena, run, 1) ? "in" : "on", place_and_time(arena, run),
+                        endings[run->status]);
+}
+
+FigureSubject overview_figure_subject(Arena *arena, const RunRecord *run, const ScenarioRecord *scenario,
+                                      const ExperimentRecord *experiment) {
+    TextSet gpus = {0};
+    add_gpus(arena, run->machine, experiment, &gpus);
+    const char *caption = text_equal(scenario->name, experiment->name)
+                              ? scenario->name
+                              : text_append(arena, scenario->name, "/", experiment->name);
+    caption = gpus.count ? text_append(arena, caption, " on ", wording_list(arena, gpus.items, gpus.count))
+                         : caption;
+    caption = run->origin ? text_append(arena, caption, ", imported from ", overview_source(arena, run))
+                          : text_append(arena, caption, ", ", clock_format_date(arena, run->started_s));
+    return (FigureSubject){scenario->name, experiment->name, caption};
 }
 
 const char *overview_source(Arena *arena, const RunRecord *run) {
@@ -129,13 +195,19 @@ static void count_cells(const ExperimentRecord *experiment, size_t *counts) {
     }
 }
 
-const char *overview_counts(Arena *arena, const RunRecord *run) {
-    size_t counts[CELL_FAILED + 1] = {0};
+CellCounts overview_count_cells(const RunRecord *run) {
+    CellCounts counts = {0};
     for (size_t s = 0; s < run->scenario_count; s++) {
         for (size_t e = 0; e < run->scenarios[s].experiment_count; e++) {
-            count_cells(&run->scenarios[s].experiments[e], counts);
+            count_cells(&run->scenarios[s].experiments[e], counts.of);
         }
     }
+    return counts;
+}
+
+const char *overview_counts(Arena *arena, const RunRecord *run) {
+    const CellCounts cells = overview_count_cells(run);
+    const size_t *counts = cells.of;
     size_t total = counts[CELL_OK] + counts[CELL_SKIPPED] + counts[CELL_FAILED] + counts[CELL_PENDING];
     return arena_printf(arena, "%zu cell%s: %zu ok, %zu skipped, %zu failed, %zu pending", total,
                         text_plural(total), counts[CELL_OK], counts[CELL_SKIPPED], counts[CELL_FAILED],

@@ -10,24 +10,91 @@
 
 const Option option_output = {"--output", "PATH", "Write to this file instead of standard output"};
 
-static const char *format_of_extension(const char *extension) {
-    static const char *const extensions[] = {"md", "htm", "xml", NULL};
-    static const char *const formats[] = {"markdown", "html", "junit"};
-    int index = text_index(extension, extensions);
-    return index < 0 ? extension : formats[index];
+/* The endings of file names that promise a format. */
+static const struct {
+    const char *ending;
+    const char *format;
+    const char *advice; /* where it is refused; NULL for a format that --format may stand in for */
+} endings[] = {
+    {"md", .format = "markdown"},
+    {"markdown", .format = "markdown"},
+    {"html", .format = "html"},
+    {"htm", .format = "html"},
+    {"json", .format = "json"},
+    {"csv", .format = "csv"},
+    {"xml", .format = "junit"},
+    {"yaml", .format = "yaml"},
+    {"yml", .format = "yaml"},
+    {"svg", "svg", "`gpuexp report --figure EXPERIMENT --output FILE.svg` writes a plot"},
+};
+
+/* And those whose format gpuexp never writes. */
+static const struct {
+    const char *const *endings;
+    const char *advice;
+} foreign_endings[] = {
+    {(const char *const[]){"pdf", "ps", "eps", NULL},
+     "Print the HTML page from a browser, or convert a plot of `gpuexp report --figure` with rsvg-convert"},
+    {(const char *const[]){"png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "emf", "svgz", NULL},
+     "`gpuexp report --figure EXPERIMENT --output FILE.svg` writes a plot, which rsvg-convert converts"},
+    {(const char *const[]){"xlsx", "xls", "ods", "tsv", "parquet", "jsonl", "ndjson", NULL},
+     "`gpuexp report --output FILE.csv` writes a table"},
+    {(const char *const[]){"docx", "doc", "odt", "rtf", "pptx", "odp", "tex", "rst", NULL},
+     "Write Markdown, which pandoc converts"},
+    {(const char *const[]){"gz", "bz2", "xz", "zst", "zip", "tar", "tgz", NULL},
+     "Write a plain file, and compress that"},
+    {(const char *const[]){"db", "sqlite", "sqlite3", NULL},
+     "A file with that ending is a database, which --db names"},
+};
+
+typedef struct {
+    const char *format; /* NULL if the name promises none */
+    const char *advice;
+} Promise;
+
+static Promise promise_of(const char *path) {
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(endings); i++) {
+        if (strcasecmp(dot + 1, endings[i].ending) == 0) {
+            return (Promise){endings[i].format, endings[i].advice};
+        }
+    }
+    for (size_t i = 0; dot && i < COUNT_OF(foreign_endings); i++) {
+        if (text_index(dot + 1, foreign_endings[i].endings) >= 0) {
+            return (Promise){dot + 1, foreign_endings[i].advice};
+        }
+    }
+    return (Promise){0};
+}
+
+static bool refuse_ending(const Option *option, Promise promise, const char *offered, Error *error) {
+    return FAIL(error, "cannot write %s here, only %s; give %s another path%s%s", promise.format, offered,
+                option->name, promise.advice ? ". " : "", promise.advice ? promise.advice : "");
+}
+
+bool output_check_ending(const Arguments *arguments, const Option *option, const char *format, Error *error) {
+    Promise promise = promise_of(arguments_value(arguments, option, ""));
+    return !promise.format || text_equal(promise.format, format) ||
+           refuse_ending(option, promise, format, error);
 }
 
 bool output_choose_format(const Arguments *arguments, const Option *option, const char *const *names,
                           int *choice, Error *error) {
-    const char *name = arguments_value(arguments, option, NULL);
-    if (name) {
-        *choice = text_index(name, names);
-        return *choice >= 0 || FAIL(error, "unknown format '%s'; the choices are %s", name,
-                                    text_join(arguments->arena, names, ", "));
+    const char *path = arguments_value(arguments, &option_output, "");
+    Promise promise = promise_of(path);
+    const char *given = arguments_value(arguments, option, NULL);
+    const char *offered = text_join(arguments->arena, names, ", ");
+    *choice = text_index(given ? given : promise.format ? promise.format : names[0], names);
+    if (given && *choice < 0) {
+        return FAIL(error, "unknown format '%s'; the choices are %s", given, offered);
     }
-    const char *extension = strrchr(arguments_value(arguments, &option_output, ""), '.');
-    *choice = extension ? text_index(format_of_extension(extension + 1), names) : 0;
-    *choice = *choice < 0 ? 0 : *choice;
+    if (*choice < 0 || promise.advice) {
+        return refuse_ending(&option_output, promise, offered, error);
+    }
+    if (promise.format && !text_equal(promise.format, names[*choice])) {
+        fprintf(stderr, "gpuexp: warning: %s gets %s, as %s asks, whatever its ending promises\n",
+                text_printable(arguments->arena, path), names[*choice], option->name);
+    }
     return true;
 }
 

@@ -8,9 +8,13 @@
 extern const Option option_output;
 
 /* Sets `choice` to the position of the command's `--format` option in the NULL-terminated names. Without it,
- * it is the name that `--output` ends in, or the first. */
+ * it is the name that `--output` ends in, or the first. Fails where that ending promises another format,
+ * unless that is one of gpuexp's text formats and `--format` overrules it. */
 bool output_choose_format(const Arguments *arguments, const Option *option, const char *const *names,
                           int *choice, Error *error);
+
+/* For a file of one format: fails if the ending of the path in `option` promises another. */
+bool output_check_ending(const Arguments *arguments, const Option *option, const char *format, Error *error);
 
 /* The file that `--output` names, or standard output. Returns NULL rather than write over a database. */
 FILE *output_open(const Arguments *arguments, Error *error);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "base/text_set.h"
 #include "reports/formats/chrome_trace.h"
+#include "reports/formats/figure.h"
 #include "reports/formats/findings_list.h"
 #include "reports/sections/overview.h"
 #include "runner/cli/output.h"
@@ -17,6 +18,9 @@ static const Option option_findings = {"--findings", NULL,
                                        "Print only the findings, as text, json, markdown or html"};
 static const Option option_trace = {"--trace", "FILE",
                                     "Write the stored spans to this file instead, for Perfetto to open"};
+static const Option option_figure = {
+    "--figure", "EXPERIMENT",
+    "Write the experiment's first plot instead, as SVG; EXPERIMENT:2 is its second"};
 
 static bool read_all(Arena *arena, Store *store, RunRecord **runs, size_t *count, Error *error) {
     RunSummary *summaries = NULL;
@@ -89,13 +93,53 @@ static const char *export_scenarios(const Arguments *arguments, const RunRecord 
     return stream;
 }
 
-/* Each of these options asks for something else in place of the report. */
+static const char *export_figure(const Arguments *arguments, const RunRecord *runs, size_t count,
+                                 Error *error) {
+    FoundFigure found;
+    if (!figure_find(arguments->arena, runs, count, arguments_value(arguments, &option_figure, ""), &found,
+                     error)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < found.others.count; i++) {
+        fprintf(stderr, "%s  %s\n", i ? "" : "gpuexp: the experiment's other plots, for --figure:\n",
+                text_printable(arguments->arena, found.others.items[i]));
+    }
+    return arena_printf(arguments->arena, "%s\n", found.svg);
+}
+
+static const char *check_spans(const Arguments *arguments, const RunRecord *runs, size_t count,
+                               Error *error) {
+    (void)arguments;
+    if (!chrome_trace_has_spans(runs, count)) {
+        error_set(error,
+                  "the run holds no spans; `gpuexp explain` and `trace: true` record those of a program");
+        return NULL;
+    }
+    return "";
+}
+
+/* What an option asks for in place of the report. */
+typedef struct {
+    const Option *option;
+    const Option *target; /* the option that names its file */
+    ReportFormat format;  /* `write` may be NULL */
+    /* Text that is written first, or NULL to refuse before the file is touched. */
+    const char *(*prepare)(const Arguments *arguments, const RunRecord *runs, size_t count, Error *error);
+} Product;
+
+static const Product exports[] = {
+    {&option_scenario, &option_output, {"yaml", .is_figures_only = true}, export_scenarios},
+    {&option_figure, &option_output, {"svg", .write = NULL}, export_figure},
+    {&option_trace, &option_trace, {"json", .write = chrome_trace_write}, check_spans},
+};
+
 static bool check_options(const Arguments *arguments, Error *error) {
-    static const Option *const clashes[][2] = {{&option_findings, &option_scenario},
-                                               {&option_trace, &option_scenario},
-                                               {&option_trace, &option_findings},
-                                               {&option_trace, &option_format},
-                                               {&option_trace, &option_output}};
+    static const Option *const clashes[][2] = {
+        {&option_findings, &option_scenario}, {&option_trace, &option_scenario},
+        {&option_trace, &option_findings},    {&option_trace, &option_format},
+        {&option_trace, &option_output},      {&option_figure, &option_scenario},
+        {&option_figure, &option_findings},   {&option_figure, &option_trace},
+        {&option_figure, &option_format}};
     for (size_t i = 0; i < COUNT_OF(clashes); i++) {
         if (arguments_value(arguments, clashes[i][0], NULL) &&
             arguments_value(arguments, clashes[i][1], NULL)) {
@@ -105,43 +149,43 @@ static bool check_options(const Arguments *arguments, Error *error) {
     return true;
 }
 
+static bool choose_product(const Arguments *arguments, Product *product, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(exports); i++) {
+        if (arguments_value(arguments, exports[i].option, NULL)) {
+            *product = exports[i];
+            return output_check_ending(arguments, product->target, product->format.name, error);
+        }
+    }
+    const ReportFormat *format = choose_format(arguments, error);
+    *product = (Product){.target = &option_output, .format = format ? *format : (ReportFormat){0}};
+    return format != NULL;
+}
+
 static int run(const Arguments *arguments) {
     Error error;
+    Product product;
+    if (!check_options(arguments, &error) || !choose_product(arguments, &product, &error)) {
+        return command_fail(EXIT_USAGE, &error);
+    }
     RunRecord *runs = NULL;
     size_t count = 0;
-    const ReportFormat *format = check_options(arguments, &error) ? choose_format(arguments, &error) : NULL;
-    Store *store = format ? store_open(arguments_database(arguments), STORE_READ, &error) : NULL;
+    Store *store = store_open(arguments_database(arguments), STORE_READ, &error);
     bool ok = store && read_runs(arguments, store, &runs, &count, &error);
-    bool needs_traces =
-        ok && (arguments_value(arguments, &option_trace, NULL) ||
-               (!format->is_figures_only && !arguments_value(arguments, &option_scenario, NULL)));
-    for (size_t i = 0; ok && needs_traces && i < count; i++) {
+    for (size_t i = 0; ok && !product.format.is_figures_only && i < count; i++) {
         ok = store_read_traces(store, arguments->arena, &runs[i], &error);
     }
     store_close(store);
-    const char *scenarios = NULL;
-    if (ok && arguments_value(arguments, &option_scenario, NULL)) {
-        scenarios = export_scenarios(arguments, runs, count, &error);
-        ok = scenarios != NULL;
-    }
-    const Option *target = arguments_value(arguments, &option_trace, NULL) ? &option_trace : &option_output;
-    if (ok && target == &option_trace && !chrome_trace_has_spans(runs, count)) {
-        ok = FAIL(&error,
-                  "the run holds no spans; `gpuexp explain` and `trace: true` record those of a program");
-    }
-    FILE *output = ok ? output_open_option(arguments, target, &error) : NULL;
+    const char *text = !ok ? NULL : product.prepare ? product.prepare(arguments, runs, count, &error) : "";
+    FILE *output = text ? output_open_option(arguments, product.target, &error) : NULL;
     if (!output) {
         return command_fail(EXIT_USAGE, &error);
     }
-    if (scenarios) {
-        fputs(scenarios, output);
-    } else if (target == &option_trace) {
-        chrome_trace_write(runs, count, output);
-    } else {
-        format->write(runs, count, output);
+    fputs(text, output);
+    if (product.format.write) {
+        product.format.write(runs, count, output);
     }
-    return output_close_option(arguments, target, output, &error) ? EXIT_DONE
-                                                                  : command_fail(EXIT_FAILED, &error);
+    return output_close_option(arguments, product.target, output, &error) ? EXIT_DONE
+                                                                          : command_fail(EXIT_FAILED, &error);
 }
 
 const Command command_report = {
@@ -149,12 +193,14 @@ const Command command_report = {
     .operands = "[RUN]",
     .max_operands = 1,
     .summary = "Report a stored run, by default the latest with its batch. It needs no GPU",
-    .options = (const Option *const[]){&option_db, &option_format, &option_output, &option_all,
-                                       &option_scenario, &option_findings, &option_trace, NULL},
+    .options =
+        (const Option *const[]){&option_db, &option_format, &option_output, &option_all, &option_scenario,
+                                &option_findings, &option_figure, &option_trace, NULL},
     .examples = "  gpuexp report\n"
                 "  gpuexp report 3 --db results.db --format json\n"
                 "  gpuexp report --all --output everything.csv\n"
                 "  gpuexp report --output report.html\n"
+                "  gpuexp report --figure size --output size.svg\n"
                 "  gpuexp report 3 --scenario > again.yaml\n"
                 "  gpuexp report --findings --format json\n"
                 "  gpuexp report --trace trace.json\n",

@@ -138,7 +138,7 @@ class Conditions(FakeGpuTest):
         self.assertNotIn("more than one", self.gpuexp("compare", 1, 2).stdout)
         self.change_machine("$.cuda_runtime", "5.5")
         self.assertIn(
-            "more than one condition differs (CUDA version and GPU)", self.gpuexp("compare", 1, 2).stdout
+            "more than one condition differs (GPU and CUDA version)", self.gpuexp("compare", 1, 2).stdout
         )
 
     def test_jitter_is_no_difference_but_a_link_or_a_library_is(self):

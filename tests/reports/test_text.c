@@ -23,7 +23,7 @@ TEST(a_report_reads_as_an_answer) {
     add_limited("pageable", 10, 0);
     add_limited("pinned", 50, 0.01);
     assert_string_equal(render("text"),
-                        "Run 3 on node17, 2023-11-14 22:13 UTC\n"
+                        "Run 3: copies on node17, 2023-11-14 22:13 UTC\n"
                         "  Host: Xeon, 16 cores, 1 NUMA node\n"
                         "  GPU 0: H200, PCIe 5 x16\n"
                         "  Software: driver 580.1\n"

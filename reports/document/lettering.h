@@ -1,8 +1,10 @@
-/* Fits printable text into a picture. The font is the reader's, so widths are those of DejaVu Sans at 12
- * pixels, the widest of the usual ones. */
+/* Measures printable text, and fits it into a width. The font is the reader's, so widths are those of DejaVu
+ * Sans, the widest of the usual ones. */
 #pragma once
 
 #include "base/text.h"
+
+enum { LETTERING_FONT_PX = 12 }; /* the size for which they hold */
 
 double lettering_width_px(const char *text);
 

@@ -1,4 +1,4 @@
-#include "reports/plots/lettering.h"
+#include "reports/document/lettering.h"
 
 #include <string.h>
 

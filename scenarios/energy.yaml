@@ -1,4 +1,4 @@
-# Run it with `gpuexp run energy`. docs/energy.md tells what is counted.
+# Run it with `gpuexp run energy`. docs/instruments.md tells what is counted.
 name: energy
 description: What does GPU work cost in energy?
 

@@ -1,6 +1,6 @@
-/* `counters: true`: repeats a workload under CUPTI's range profiler. docs/counters.md has the metrics and the
- * conditions. Whatever keeps it from the counters becomes a condition, and the cell keeps its figures. Only a
- * failure of the work itself fails the cell. */
+/* `counters: true`: repeats a workload under CUPTI's range profiler. docs/instruments.md has the metrics and
+ * the conditions. Whatever keeps it from the counters becomes a condition, and the cell keeps its figures.
+ * Only a failure of the work itself fails the cell. */
 #include "base/json.h"
 #include "kernels/cuda/counter_sums.h"
 #include "kernels/cuda/range_profiler.h"

@@ -1,5 +1,6 @@
 /* `energy: true`: repeats a workload for a second or more, while a thread watches the GPU's energy counter.
- * Adds the conditions of docs/energy.md. Skips the cell if there is no counter, or one that stands still. */
+ * Adds the conditions of docs/instruments.md. Skips the cell if there is no counter, or one that stands
+ * still. */
 #include "base/clock.h"
 #include "kernels/worker/instrument.h"
 #include "kernels/worker/probes.h"

@@ -4,11 +4,11 @@
 #include "reports/plots/panel.h"
 #include "reports/wording/wording.h"
 
-/* The names of configurations differ at their ends, so they must not be cut. */
 enum {
-    WIDEST_LABEL = 32,
-    WIDEST_CONFIGURATION = 60,
+    WIDEST_LABEL = 44, /* beside a bar; where one is wider, all stand above their bars */
     LABEL_GAP = 2,
+    LABEL_PX = 14,
+    BARS_LEFT = SVG_LEFT + 1,
     BARS_RIGHT = 86,
     ROW_PX = 24,
     BAR_PX = 16,
@@ -51,11 +51,18 @@ static void draw_interval(Svg *svg, const Axis *axis, Estimate estimate, double 
     }
 }
 
-static void draw_bar(Svg *svg, const Axis *axis, const Entry *entry) {
+static void draw_bar(Svg *svg, const Axis *axis, const Entry *entry, bool label_above) {
     const MetricResult *metric = entry_metric(entry);
     Estimate estimate = metric->outcome.estimate;
+    if (label_above) {
+        svg_text(svg, "", axis->from + 0.5, svg->y + LABEL_PX / 2.0 + 2, SVG_RIGHT - axis->from,
+                 entry->label);
+        svg->y += LABEL_PX;
+    } else {
+        svg_text(svg, "end", axis->from - LABEL_GAP, svg->y + ROW_PX / 2.0, axis->from - LABEL_GAP,
+                 entry->label);
+    }
     double y = svg->y + ROW_PX / 2.0;
-    svg_text(svg, "end", axis->from - LABEL_GAP, y, axis->from - LABEL_GAP, entry->label);
     svg_box(svg, entry->cell == entry->comparison->baseline ? "baseline" : svg_colour(0),
             axis_position(axis, 0), axis_position(axis, estimate.value), y - BAR_PX / 2.0, BAR_PX,
             wording_estimate(svg->arena, entry->label, estimate, metric->record->unit));
@@ -84,11 +91,9 @@ static void draw_chart(Plotter *plotter, const Panel *panels, size_t count) {
             label_room = fmax(label_room, SVG_LEFT + svg_text_room(entry->label));
         }
     }
-    Axis axis = axis_linear(
-        range, first->unit,
-        fmin(label_room, panels->entries->comparison->tuned ? WIDEST_CONFIGURATION : WIDEST_LABEL) +
-            LABEL_GAP,
-        BARS_RIGHT);
+    bool labels_above = label_room > WIDEST_LABEL;
+    Axis axis =
+        axis_linear(range, first->unit, labels_above ? BARS_LEFT : label_room + LABEL_GAP, BARS_RIGHT);
     const char *what = arena_printf(arena, "Bar chart of %s", first->name);
     Svg svg = svg_begin(arena, plotter_title(plotter, what, count == 1 ? panels->name : NULL),
                         arena_printf(arena, "%s, %s is better", axis_heading(arena, &axis, first->name),
@@ -97,9 +102,9 @@ static void draw_chart(Plotter *plotter, const Panel *panels, size_t count) {
         size_t rows = plotter_cap(plotter, panel->count, PLOT_MOST_ROWS);
         svg_text_line(&svg, "soft", panel->name);
         svg.y += 2;
-        axis_draw_horizontal(&svg, &axis, (double)rows * ROW_PX);
+        axis_draw_horizontal(&svg, &axis, (double)rows * (ROW_PX + (labels_above ? LABEL_PX : 0)));
         for (size_t i = 0; i < rows; i++) {
-            draw_bar(&svg, &axis, &panel->entries[i]);
+            draw_bar(&svg, &axis, &panel->entries[i], labels_above);
         }
         svg.y += AXIS_LABELS_PX;
     }

@@ -333,6 +333,6 @@ class LogTest(ImportCase):
         matrix = "memcpy CE CPU(row) -> GPU(column) bandwidth (GB/s)\n0 1 2 3\n0 50.00 50.00 50.00 12.00\n"
         text = f"{listing}Running host_to_device_memcpy_ce.\n{matrix}"
         report = self.load(text)
-        self.assertIn("on Node-0 and 1 other host", report)
+        self.assertIn("on B200 in Node-0 and 1 other host", report)
         self.assertIn("GPUs 0 to 1 on Node-0: B200 GPUs 2 to 3 on Node-1: B200", report)
         self.assertIn("GPU 3 (device 1 of Node-1):", report)

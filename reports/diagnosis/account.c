@@ -214,7 +214,7 @@ static void add_summed_time(Account *account, const TraceSummary *summary) {
 }
 
 Account account_of(const Trace *trace, const Focus *focus) {
-    Adder adder = {.focus = focus};
+    Adder adder = {.focus = focus, .account.has_gaps = trace_has_gaps(trace)};
     account_walk(trace, add_stretch, &adder);
     if (focus->is_whole) {
         add_summed_time(&adder.account, &trace->summary);

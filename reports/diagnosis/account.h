@@ -46,7 +46,12 @@ typedef struct {
     double parts_s[PART_COUNT];
     double phases_s[PHASE_COUNT];
     double total_s;
+    bool has_gaps; /* the trace lacks some of the GPU's work, which then counts for the host */
 } Account;
+
+static inline bool trace_has_gaps(const Trace *trace) {
+    return trace->summary.problem != TRACE_NO_PROBLEM || trace->summary.dropped_records > 0;
+}
 
 Account account_of(const Trace *trace, const Focus *focus);
 

@@ -100,7 +100,7 @@ void fix_launches(FixAttempt *trial) {
  * records were lost, the GPU may have been busy, and where page faults are unseen, they may be the cause. */
 void fix_host_work(FixAttempt *trial) {
     const Trace *trace = trial->trace;
-    if (trace->summary.dropped_records > 0 || trace->summary.blind_spots & TRACE_NO_MANAGED_MEMORY) {
+    if (trace_has_gaps(trace) || trace->summary.blind_spots & TRACE_NO_MANAGED_MEMORY) {
         return;
     }
     size_t *stops = ARENA_NEW(trial->arena, size_t, trace->place_count + 1);

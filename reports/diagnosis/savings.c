@@ -3,6 +3,7 @@
 #include "reports/diagnosis/fitting.h"
 #include "reports/diagnosis/fixes.h"
 #include "reports/diagnosis/names.h"
+#include "reports/diagnosis/sums.h"
 #include "reports/diagnosis/untraced.h"
 
 #include <math.h>
@@ -31,27 +32,6 @@ typedef struct {
     Savings savings;
 } Search;
 
-static bool is_like(const TraceSpan *span, TraceKind kind, const char *name, TraceDirection direction) {
-    return span->kind == kind && span->direction == direction && text_equal(span->name, name);
-}
-
-/* Beyond the limit of spans, a fix is taken to save as much for each operation of the kind as before it. */
-static double factor_for_sums(const Subject *subject, const TraceSpan *example) {
-    const Trace *trace = subject->trace;
-    double later = 0;
-    double detailed = 0;
-    for (const TraceSum *sum = trace->sums; sum && sum < trace->sums + trace->sum_count; sum++) {
-        later += is_like(example, sum->kind, sum->name, sum->direction) ? (double)sum->count : 0;
-    }
-    if (later == 0 || !subject->focus->is_whole) {
-        return 1;
-    }
-    FOR_SPANS(span, trace) {
-        detailed += is_like(example, span->kind, span->name, span->direction);
-    }
-    return 1 + later / detailed;
-}
-
 /* Fills `attempt`, which must not move while its trial is in use. */
 static void try_fix(const Search *search, const CauseRule *rule, Attempt *attempt) {
     const Subject *subject = search->subject;
@@ -72,9 +52,8 @@ static void try_fix(const Search *search, const CauseRule *rule, Attempt *attemp
         attempt->end_s = replay_run(&attempt->schedule);
         double saved_s =
             fmin(search->state.end_s - attempt->end_s, trial->most_s > 0 ? trial->most_s : (double)INFINITY);
-        attempt->saving_s =
-            fmin(search->left_s,
-                 (saved_s - trial->cost_s) * factor_for_sums(subject, trial->example) - trial->once_s);
+        double factor = subject->focus->is_whole ? sums_factor(subject->trace, trial->example) : 1;
+        attempt->saving_s = fmin(search->left_s, (saved_s - trial->cost_s) * factor - trial->once_s);
     }
 }
 

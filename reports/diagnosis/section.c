@@ -93,7 +93,8 @@ static void add_account(Document *document, const Account *account) {
         arena_printf(document->arena, "the traced run, in %s", units_for_display(account->total_s, "s").name),
         "start-up", "loop", "end", "total", "share");
     for (size_t i = 0; i < PART_COUNT; i++) {
-        add_account_row(document, account, part_names[row_order[i]], account->times_s[row_order[i]]);
+        add_account_row(document, account, part_name(row_order[i], account->has_gaps),
+                        account->times_s[row_order[i]]);
     }
     add_account_row(document, account, "all", account->phases_s);
 }
@@ -127,9 +128,11 @@ static void add_whole(Document *document, const Diagnosis *diagnosis, size_t mos
 static void add_side_by_side(Document *document, const Diagnosis *const *columns, size_t count) {
     Arena *arena = document->arena;
     double whole_s = 0;
+    bool has_gaps = false;
     const char *row[MOST_COLUMNS + 1];
     for (size_t c = 0; c < count; c++) {
         whole_s = fmax(whole_s, columns[c]->account.total_s);
+        has_gaps |= columns[c]->account.has_gaps;
         row[c + 1] = columns[c]->label;
     }
     row[0] = arena_printf(arena, "one traced run, in %s", units_for_display(whole_s, "s").name);
@@ -137,7 +140,7 @@ static void add_side_by_side(Document *document, const Diagnosis *const *columns
     document_add_row(document, row, count + 1);
     for (size_t i = 0; i <= PART_COUNT; i++) {
         bool is_seen = false;
-        row[0] = i < PART_COUNT ? part_names[row_order[i]] : "all";
+        row[0] = i < PART_COUNT ? part_name(row_order[i], has_gaps) : "all";
         for (size_t c = 0; c < count; c++) {
             const Account *account = &columns[c]->account;
             row[c + 1] =
@@ -169,9 +172,11 @@ static const char *difference(Arena *arena, const Diagnosis *own, const Diagnosi
         }
         is_told[largest] = true;
         first_s = fmax(first_s, fabs(most_s));
-        list = text_append(arena, list, "; ",
-                           arena_printf(arena, "%s %s in %s", units_format(arena, fabs(most_s), "s"),
-                                        most_s > 0 ? "more" : "less", part_names[largest]));
+        list = text_append(
+            arena, list, "; ",
+            arena_printf(arena, "%s %s in %s", units_format(arena, fabs(most_s), "s"),
+                         most_s > 0 ? "more" : "less",
+                         part_name(largest, own->account.has_gaps || baseline->account.has_gaps)));
     }
     return list ? arena_printf(arena, "Against %s, %s spends %s.", baseline->label, own->label, list)
                 : arena_printf(arena, "%s spends its time as %s does.", own->label, baseline->label);

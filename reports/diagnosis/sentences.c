@@ -4,11 +4,12 @@
 #include "base/units.h"
 #include "reports/diagnosis/fix.h"
 #include "reports/diagnosis/names.h"
+#include "reports/diagnosis/sums.h"
 #include "reports/wording/wording.h"
 
 #include <math.h>
 
-const char *const part_names[PART_COUNT] = {
+static const char *const part_names[PART_COUNT] = {
     [PART_BOTH] = "kernels and copies at once",
     [PART_KERNELS] = "kernels",
     [PART_COPIES] = "copies",
@@ -29,11 +30,18 @@ static const char *const part_phrases[PART_COUNT] = {
     [PART_HOST] = "its own code on the host",
 };
 
+const char *part_name(Part part, bool has_gaps) {
+    return part == PART_HOST && has_gaps ? "host code, or not traced" : part_names[part];
+}
+
 static const char *time_text(Arena *arena, double time_s) {
     return units_format(arena, time_s, "s");
 }
 
 static const char *phrase_of(const Account *account, Part part) {
+    if (part == PART_HOST && account->has_gaps) {
+        return "its own code on the host or to work that was not traced";
+    }
     bool is_start_up = part == PART_HOST && account->phases_s[PHASE_LOOP] > 0 &&
                        account->times_s[part][PHASE_START_UP] > 0.8 * account->parts_s[part];
     return is_start_up ? "its own code on the host, mostly before the loop" : part_phrases[part];
@@ -70,9 +78,10 @@ static bool is_machine_measured(const Rates *rates) {
 }
 
 /* The cause may lie in what the trace lacks. */
-static bool is_partial(const TraceSummary *summary) {
-    return summary->end != TRACE_EXITED || summary->status != 0 || summary->problem != TRACE_NO_PROBLEM ||
-           summary->dropped_records > 0;
+static bool is_partial(const Subject *subject) {
+    const Trace *trace = subject->trace;
+    return trace->summary.end != TRACE_EXITED || trace->summary.status != 0 || trace_has_gaps(trace) ||
+           (subject->focus->is_whole && sums_new_work(trace));
 }
 
 static const char *answer_of(Arena *arena, const Subject *subject, const Diagnosis *diagnosis) {
@@ -83,9 +92,9 @@ static const char *answer_of(Arena *arena, const Subject *subject, const Diagnos
     bool is_measured = is_machine_measured(&subject->rates);
     if (diagnosis->blame == BLAME_NEITHER) {
         return arena_printf(arena, "%s Of %s, %s.",
-                            is_partial(&subject->trace->summary) ? "The part that was traced shows no cause."
-                            : is_measured ? "Neither the machine nor the program's use of CUDA is slow."
-                                          : "The program's use of CUDA shows no fault.",
+                            is_partial(subject) ? "The part that was traced shows no cause."
+                            : is_measured       ? "Neither the machine nor the program's use of CUDA is slow."
+                                                : "The program's use of CUDA shows no fault.",
                             whole, largest_parts(arena, &diagnosis->account));
     }
     const char *blame = diagnosis->blame == BLAME_BOTH      ? "Both the machine and the program are slow."
@@ -205,8 +214,42 @@ static const char *why_empty(Arena *arena, const Diagnosis *diagnosis) {
             text_set_add(arena, &ranges, span->name);
         }
     }
+    for (const TraceSum *sum = trace->sums; sum && sum < trace->sums + trace->sum_count; sum++) {
+        if (sum->kind == TRACE_RANGE && text_equal(sum->name, cell->traits.trace_range)) {
+            return arena_printf(
+                arena, "The range \"%s\" began only after the trace was full. Shorten what comes before it.",
+                sum->name);
+        }
+        if (sum->kind == TRACE_RANGE && sum->name) {
+            text_set_add(arena, &ranges, sum->name);
+        }
+    }
     return arena_printf(arena, "The program has no NVTX range \"%s\". It has %s.", cell->traits.trace_range,
                         ranges.count ? wording_list(arena, ranges.items, ranges.count) : "none at all");
+}
+
+static const char *summed_part(Arena *arena, const Trace *trace, const Focus *focus) {
+    if (trace->sum_count == 0) {
+        return NULL;
+    }
+    double count = 0;
+    for (size_t i = 0; i < trace->sum_count; i++) {
+        count += (double)trace->sums[i].count;
+    }
+    const char *meaning = focus->is_whole ? "Savings assume that the program went on as before."
+                                          : "The range counts only until then.";
+    const TraceSum *sum = focus->is_whole ? sums_new_work(trace) : NULL;
+    if (sum) {
+        TraceSpan like = {sum->kind, .name = sum->name, .direction = sum->direction, .from = sum->from,
+                          .to = sum->to};
+        meaning =
+            arena_printf(arena,
+                         "Some were new, and no cause is looked for in those. The longest: %s, %s in all. "
+                         "To explain them, shorten what comes before.",
+                         names_function(arena, names_span(arena, &like)), time_text(arena, sum->total_s));
+    }
+    return arena_printf(arena, "After %s the trace was full, and %.0f more operations were only summed. %s",
+                        time_text(arena, trace->summary.detail_end_s), count, meaning);
 }
 
 static void add_caveat(Arena *arena, Diagnosis *diagnosis, bool holds, const char *text) {
@@ -221,10 +264,6 @@ void sentences_add_caveats(Arena *arena, Diagnosis *diagnosis) {
     if (diagnosis->blame == BLAME_UNKNOWN) {
         diagnosis->answer = why_empty(arena, diagnosis);
     }
-    uint64_t summed = 0;
-    for (size_t i = 0; i < trace->sum_count; i++) {
-        summed += trace->sums[i].count;
-    }
     /* That the program failed matters more than how fast it was, so it takes the answer's place. */
     const char *verdict = diagnosis->answer;
     const char *ending = ending_of(arena, summary);
@@ -236,12 +275,7 @@ void sentences_add_caveats(Arena *arena, Diagnosis *diagnosis) {
                arena_printf(arena,
                             "The tracer lost %zu record%s, so some of the GPU's work may count as idle time.",
                             summary->dropped_records, text_plural(summary->dropped_records)));
-    add_caveat(arena, diagnosis, summed > 0,
-               arena_printf(arena,
-                            "After %s the trace was full, and %.0f more operations were only summed. %s",
-                            time_text(arena, summary->detail_end_s), (double)summed,
-                            diagnosis->focus.is_whole ? "Savings assume that the program went on as before."
-                                                      : "The range counts only until then."));
+    add_caveat(arena, diagnosis, true, summed_part(arena, trace, &diagnosis->focus));
     add_caveat(
         arena, diagnosis, summary->blind_spots & TRACE_STATIC_LIBRARIES,
         "A CUDA library is linked statically, which hides its plans and handles in part or wholly: their "

@@ -4,7 +4,7 @@
 #include "reports/diagnosis/savings.h"
 
 /* For a table: "copies". */
-extern const char *const part_names[PART_COUNT];
+const char *part_name(Part part, bool has_gaps);
 
 /* Fills the answer of a diagnosis that has its causes and its blame, and the sentences on machine and
  * tracing. */

@@ -158,14 +158,57 @@ TEST(operations_beyond_the_limit_count_as_those_before_it) {
     double detail_s = finish();
     double saving_s = diagnosis().causes->finding.saving_s;
     double loop_s = detail_s - 100 * MS;
-    program.trace.sums = &(TraceSum){TRACE_COPY, .direction = TRACE_HOST_TO_DEVICE, .count = 450};
+    program.trace.sums = &(TraceSum){TRACE_COPY,
+                                     .direction = TRACE_HOST_TO_DEVICE,
+                                     .from = TRACE_MEMORY_PAGEABLE,
+                                     .to = TRACE_MEMORY_DEVICE,
+                                     .count = 450,
+                                     .total_s = 9 * loop_s};
     program.trace.sum_count = 1;
     program.trace.summary.later_copies_s = program.trace.summary.later_busy_s = 9 * loop_s;
     program.time_s = program.trace.summary.wall_s = detail_s + 9 * loop_s;
     Diagnosis result = diagnosis();
     assert_close(result.account.total_s, program.time_s, 1e-9);
     assert_close(result.causes->finding.saving_s, 10 * saving_s + 9 * 0.31 / 16, 0.001);
-    assert_contains(report("text"), "450 more operations were only summed");
+    assert_contains(result.caveats.items[0], "450 more operations were only summed. Savings assume");
+
+    program.trace.sums->from = TRACE_MEMORY_PINNED;
+    assert_close(diagnosis().causes->finding.saving_s, saving_s, 0.001);
+}
+
+TEST(new_work_beyond_the_limit_is_named_and_not_cleared) {
+    start();
+    REPEAT(10) {
+        kernel(LEGACY, 10 * MS);
+    }
+    program.trace.summary.wall_s = program.time_s = finish() + 1;
+    TraceSum sums[] = {{TRACE_WAIT, "cudaDeviceSynchronize", .count = 1, .total_s = 1},
+                       {TRACE_RANGE, "late", .count = 1, .total_s = 1},
+                       {TRACE_PLAN, "cufftPlan1d", .count = 900, .total_s = 0.9}};
+    program.trace.sums = sums;
+    program.trace.sum_count = 2;
+    assert_contains(diagnosis().answer, "shows no fault");
+    program.trace.sum_count = 3;
+    assert_contains(diagnosis().answer, "The part that was traced shows no cause.");
+    assert_contains(diagnosis().caveats.items[0], "The longest: cufftPlan1d, 900 ms in all.");
+    program.cell.traits.trace_range = "late";
+    assert_contains(diagnosis().answer, "The range \"late\" began only after the trace was full.");
+    program.cell.traits.trace_range = "lat";
+    assert_contains(diagnosis().answer, "It has late.");
+}
+
+TEST(time_that_was_not_traced_is_not_blamed_on_the_host) {
+    start();
+    REPEAT(10) {
+        kernel(LEGACY, 1 * MS);
+        host(100 * MS);
+    }
+    finish();
+    FINDS("host_bound");
+    program.trace.summary.problem = TRACE_CUPTI_IN_USE;
+    FINDS("");
+    assert_contains(diagnosis().answer, "on the host or to work that was not traced");
+    assert_contains(report("text"), "host code, or not traced");
 }
 
 TEST(bad_cases_get_a_plain_answer) {
@@ -250,6 +293,8 @@ int main(void) {
         cmocka_unit_test(any_trace_replays_to_its_own_times_and_sums_to_its_length),
         cmocka_unit_test(a_range_chooses_the_part_of_interest),
         cmocka_unit_test(operations_beyond_the_limit_count_as_those_before_it),
+        cmocka_unit_test(new_work_beyond_the_limit_is_named_and_not_cleared),
+        cmocka_unit_test(time_that_was_not_traced_is_not_blamed_on_the_host),
         cmocka_unit_test(bad_cases_get_a_plain_answer),
         cmocka_unit_test(levels_are_told_apart_by_their_parts),
         cmocka_unit_test(names_from_the_program_stay_text),

@@ -125,7 +125,9 @@ static void keep_samples(Rounds *rounds, Arena *scratch, const Task *task, size_
 static void announce_failure(Rounds *rounds, Arena *scratch, const CellRecord *record, const char *name,
                              const char *reason) {
     if (!record->traits.cannot_run) {
-        progress_message(rounds->progress, arena_printf(scratch, "failed: %s: %s", name, reason));
+        progress_message(rounds->progress,
+                         arena_printf(scratch, "failed: %s%s: %s",
+                                      record->traits.probe ? "the machine's probe " : "", name, reason));
     } else if (rounds->unrunnable++ == 0) {
         progress_message(rounds->progress,
                          arena_printf(scratch,

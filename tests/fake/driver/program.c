@@ -74,15 +74,17 @@ static void manage(void) {
     cuMemAllocManaged(&address, 8192, CU_MEM_ATTACH_GLOBAL);
 }
 
+/* The linked function is called by its name: taking its address would bind it past the auditor. */
 static void plan_with(Planner *planner) {
+#define PLAN(function) function(&plan, 1, &(int){16}, NULL, 0, 0, NULL, 0, 0, 0, 77)
     int plan = 0;
-    if (planner(&plan, 1, &(int){16}, NULL, 0, 0, NULL, 0, 0, 0, 77) != 0 || plan != 77) {
+    if ((planner ? PLAN(planner) : PLAN(cufftPlanMany)) != 0 || plan != 77) {
         exit(9);
     }
 }
 
 static void plan(void) {
-    plan_with(cufftPlanMany);
+    plan_with(NULL);
 }
 
 typedef union {

@@ -32,12 +32,12 @@ experiments:
   # A GPU with one copy engine copies one way at a time. Kernels need no copy engine, so if they do
   # no better, the bound is the link or the host.
   - name: engine
-    question: Are the copy engines the bound?
+    question: Do kernels copy faster than the copy engines?
     vary: {engine: [copy, kernel, both]}
     for_each: {direction: [h2d, bidirectional]}
 
   # The CPU moves every byte of a pageable copy, one copy after the other.
   - name: memory
-    question: Does the overlap need pinned memory?
+    question: How much faster are copies both ways from pinned memory?
     set: {direction: bidirectional, size: 16MiB}
-    vary: {memory: [pinned, pageable]}
+    vary: {memory: [pageable, pinned]}

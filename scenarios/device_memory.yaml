@@ -7,15 +7,18 @@ warmup: 2
 repetitions: 10
 rounds: 5
 
-# The kernel of a forum post: 1024 x 1024 floats, one for each thread, in blocks of 512.
+# The kernel of a forum post: 1024 x 1024 floats, one for each thread, in blocks of 512. Nothing is left at
+# `auto`, which would tune some levels and not others.
 workload: memory
-set: {operation: read, size: 4MiB, width: 4, elements: 1, block: 512, engine: threads, hint: none}
+set: {operation: read, size: 4MiB, width: 4, elements: 1, block: 512, engine: threads, hint: none,
+      resident: all, fronts: 1}
 
 experiments:
   # That array fits in today's caches. A cold cache makes the reads reach the memory, as they did then.
   - name: posted
     question: How fast are the posted kernels?
     set: {cache: cold}
+    baseline: none
     vary:
       kernel:
         copy: {operation: copy}
@@ -38,12 +41,15 @@ experiments:
         wide_loads: &wide {<<: *four, width: 16}            # and four times the bytes in each
         smaller_block: {<<: *wide, block: 256}
 
-  # From here on, each experiment changes one thing about the top of the ladder.
+  # Each operation is tuned in its own way, so each is held against the peak and not against the others.
   - name: operation
     question: How near the peak does each tuned kernel come?
-    set: {size: 1GiB, width: 16, elements: auto, block: auto, engine: auto, hint: auto}
+    set: {size: 1GiB, width: 16, elements: auto, block: auto, engine: auto, hint: auto, resident: auto,
+          fronts: auto}
+    baseline: none
     vary: {operation: [read, write, copy, triad]}
 
+  # From here on, each experiment changes one thing about the top of the ladder.
   - name: block
     question: Does the size of a block matter?
     set: &tuned {size: 1GiB, width: 16, elements: 4, block: 256}
@@ -69,7 +75,7 @@ experiments:
 
   # A warm figure for a small array is that of the cache.
   - name: cache
-    question: When does the cache flatter the figure?
+    question: At which sizes does a warm cache raise the figure?
     set: *tuned
     vary: {cache: [cold, warm]}
     for_each: {size: [4MiB, 16MiB, 1GiB]}

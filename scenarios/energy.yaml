@@ -10,11 +10,12 @@ set: {energy: true}
 metric: energy
 
 experiments:
-  # Arrays this large keep the GPU busy, so the gaps between repetitions count for little.
+  # Arrays this large keep the GPU busy, so the gaps between repetitions count for little. At `auto`, each
+  # operation would get a kernel of another shape.
   - name: operation
     question: Does reading a byte cost as much energy as writing one?
     workload: memory
-    set: {size: 1GiB}
+    set: {size: 1GiB, elements: 4, block: 256, engine: threads, hint: none, resident: all, fronts: 1}
     vary: {operation: [read, write]}
 
   # The slower copy keeps the whole GPU waiting for longer.

@@ -16,11 +16,8 @@ experiments:
   # The first call into cuFFT also pays for starting it. cuFFT may compile a plan's kernels, and the driver
   # keeps them in a cache on disk.
   - name: pass
-    question: Is only the first plan of a process slow?
-    vary:
-      plan:
-        first: {pass: first}
-        later: {pass: later, repetitions: 3}
+    question: How much faster is a later plan than a process's first?
+    vary: {pass: [first, later]}
     for_each: {jit_cache: [warm, "off"]}
 
   # A new container starts with an empty cache.
@@ -37,9 +34,9 @@ experiments:
     metric: time
     vary: {env.CUDA_MODULE_LOADING: [LAZY, EAGER]}
 
-  # The GPU's time includes both copies. This needs gpuexp-worker-fftw.
+  # The time holds the plan and, on the GPU, both copies. This needs gpuexp-worker-fftw.
   - name: device
-    question: Is a transform this small faster on the CPU?
+    question: Is planning and running one small transform faster on the CPU?
     set: {pass: later}
     metric: time
     repetitions: 20

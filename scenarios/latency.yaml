@@ -14,11 +14,12 @@ experiments:
   # The GPU's clock leaves out the driver's work, but holds the cost of the two events that read it.
   - name: round_trip
     question: How long do an empty kernel and an 8-byte copy take?
+    baseline: none
     vary: {operation: [launch, h2d, d2h]}
     for_each: {timer: [wall, device]}
 
   - name: size
-    question: Up to which size does a copy cost no more than the smallest?
+    question: Up to which size is a copy about as quick as the smallest?
     set: {timer: wall}
     vary: {size: {from: 16B, to: 1MiB, times: 16}}
     for_each: {operation: [h2d, d2h]}

@@ -11,9 +11,10 @@ workload: transfer
 set: {memory: pinned, size: 64MiB, copies: 4}
 
 experiments:
-  # A card in a narrow slot, or on the other socket, shows here.
+  # Each GPU gets its own socket's CPUs and memory, so what shows here is a narrow slot or a slow link.
   - name: alone
     question: Is every GPU's link equally fast?
+    set: {affinity: near, numa: near}
     vary: {device: all}
 
   # With links of their own, N GPUs move N times as much as one. Behind one switch, or on a host whose
@@ -21,6 +22,7 @@ experiments:
   # Lists find the GPUs that share: vary: {devices: ["0,1", "0,2"]}.
   - name: together
     question: Do the links add up when all GPUs copy at once?
+    set: {numa: interleave}  # equally far from the GPUs of every socket
     vary: {devices: [0, all]}
     for_each: {direction: [h2d, d2h]}
 

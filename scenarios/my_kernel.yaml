@@ -1,7 +1,7 @@
 # Times the kernels of my_kernel.cu. To time your own, copy both files and edit them.
 name: my_kernel
 description: An example of measuring your own CUDA source
-question: How much does shared memory speed up a transpose?
+question: Which transpose is fastest?
 
 warmup: 2
 repetitions: 10

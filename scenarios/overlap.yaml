@@ -7,45 +7,38 @@ warmup: 1
 repetitions: 7
 rounds: 4
 
-# A pipeline that should overlap. Overlap can save only the shorter of copying and computing, and a share of
-# a small saving is noise. So where a level changes the time of the copies, the FFTs change with it.
+# A pipeline that should overlap: neither its copies nor its FFTs dwarf the other.
 workload: overlap
 set: {size: 8MiB, chunks: 8, ffts: 20, streams: 2, memory: pinned}
 
 experiments:
   # Nothing hides the FFTs of the last chunk, so it takes many chunks to come close to the ideal.
   - name: streams
-    question: How many streams does it take to hide the FFTs behind the copies?
+    question: With how many streams is the pipeline fastest?
     set: {size: 32MiB, chunks: 48}
     warmup: 0
     repetitions: 5
     vary: {streams: [1, 2, 4]}
 
-  # The host stages a pageable copy, and issues nothing meanwhile. `copy_time` shows what else that costs.
+  # The host stages a pageable copy. FFTs can run meanwhile, but that hardly helps where the copies take most of
+  # the time: compare `copy_time`.
   - name: memory
-    question: Does overlap need pinned memory?
-    metric: overlap
-    set: {size: 32MiB, chunks: 6}
-    warmup: 0
-    vary:
-      kind:
-        pinned: {memory: pinned, ffts: 30}
-        pageable: {memory: pageable, ffts: 300, repetitions: 3}
+    question: How much faster is it from pinned memory?
+    vary: {memory: [pageable, pinned]}
 
+  # Larger chunks are more work, so the rate counts and not the time.
   - name: size
-    question: How large must a chunk be?
-    metric: overlap
-    set: {chunks: 16}
-    vary:
-      chunk:
-        small: {size: 64KiB, ffts: 1}
-        medium: {size: 1MiB, ffts: 4}
-        large: {size: 8MiB, ffts: 20}
+    question: How large must a chunk be for the full rate?
+    metric: throughput
+    set: {chunks: 32, ffts: 4}
+    vary: {size: [64KiB, 256KiB, 1MiB, 8MiB]}
+    baseline: 8MiB
 
-  # The levels do different amounts of work, so the time itself says little.
+  # More FFTs are more work too, so each level is set against its own ideal: the longer of copying and computing.
   - name: work
-    question: Does the balance of copying and computing matter?
+    question: How far above its ideal time is it, with few and many FFTs?
     metric: time_over_ideal
+    baseline: none
     vary: {ffts: [10, 25, 60]}
 
   # A plan runs on the legacy default stream until cufftSetStream moves it.

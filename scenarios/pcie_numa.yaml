@@ -39,7 +39,7 @@ experiments:
     for_each: {direction: [h2d, d2h]}
 
   - name: direction
-    question: Are both directions equally fast, and do they add up?
+    question: How fast is each direction, and both at once?
     vary: {direction: [h2d, d2h, bidirectional]}
 
   # Every copy has a fixed cost of some microseconds.

@@ -1,6 +1,6 @@
 name: softmax
 description: Three softmax kernels that take a few microseconds each
-question: How much does it help a softmax to read its row fewer times?
+question: Which softmax kernel is fastest?
 
 warmup: 10
 repetitions: 100

@@ -23,9 +23,11 @@ experiments:
     vary: {device: [cpu, 0]}
     for_each: {variant: [overlapped, summed]}
 
-  # More filters add kernels and no copies.
+  # More filters are more work, so the frame rates say little. The gain is measured by leaving the copies out.
   - name: filters
-    question: With how few filters do the transfers matter?
+    question: How many times as fast would the posted program be without its copies?
+    metric: free_transfer_gain
+    baseline: none
     set: {variant: posted}
     vary: {filters: [1, 8]}
 
@@ -38,6 +40,8 @@ experiments:
     vary: {streams: [1, 2, 4]}
 
   - name: shape
-    question: Does the same stage bound small and large frames?
+    question: How many times as fast would the fastest variant be without its copies?
+    metric: free_transfer_gain
+    baseline: none
     set: {frames: 32, batch: 2}
     vary: {shape: [320x240, 1920x1080]}

@@ -2,6 +2,7 @@
 # https://github.com/UoB-HPC/BabelStream
 name: babelstream
 description: Do gpuexp's kernels reach what BabelStream measures?
+question: Does gpuexp reach BabelStream's figure?
 
 # BabelStream prints its best repetition by the host's clock, and counts reads and writes as gpuexp does.
 summary: best

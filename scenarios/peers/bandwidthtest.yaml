@@ -1,6 +1,7 @@
 # Needs bandwidthTest on PATH, from NVIDIA's CUDA samples 10.1 to 12.8: https://github.com/NVIDIA/cuda-samples
 name: bandwidthtest
 description: Do gpuexp's copies reach what bandwidthTest measures?
+question: Does gpuexp reach bandwidthTest's figure?
 
 # bandwidthTest times 100 copies of 32,000,000 bytes together.
 rounds: 20

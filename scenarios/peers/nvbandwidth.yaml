@@ -1,6 +1,7 @@
 # Needs nvbandwidth on PATH: https://github.com/NVIDIA/nvbandwidth
 name: nvbandwidth
 description: Do gpuexp's copies reach what nvbandwidth measures?
+question: Does gpuexp reach nvbandwidth's figure?
 
 # Figures of the host link differ by several percent between processes.
 rounds: 20

@@ -5,12 +5,13 @@ description: What keeps a simple kernel from the peak of the GPU's memory?
 warmup: 2
 repetitions: 10
 workload: memory
-set: {width: 4, elements: 1, block: 512}
+set: {width: 4, elements: 1, block: 512, engine: threads, hint: none, resident: all, fronts: 1}
 
 experiments:
   # 4MiB is the poster's 1024 by 1024 floats. Today's caches hold that, so 1GiB repeats the comparison.
   - name: posted
-    question: Are reading and writing slower than copying?
+    question: How fast are the posted kernels?
+    baseline: none  # only the reads pass through shared memory, so the kernels differ in more than one thing
     vary:
       kernel:
         copy: {operation: copy}

@@ -51,6 +51,7 @@ class OverlapTest(PipelineTest):
             ideal_time=4 * UPLOAD,
             serial_time=4 * (UPLOAD + TEN_FFTS),
             time_over_ideal=1.5,
+            throughput=CHUNK / (UPLOAD + TEN_FFTS),
             overlap=0,
             slowdown=1,
         )

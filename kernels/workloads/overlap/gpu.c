@@ -125,6 +125,8 @@ static bool run(void *state, Measurement *measurement, Error *error) {
     measurement_report(measurement, "overlap", (serial_s - both_s) / (serial_s - ideal_s));
     measurement_report(measurement, "slowdown", slowdown);
     measurement_report(measurement, "time_over_ideal", both_s / ideal_s);
+    measurement_report(measurement, "throughput",
+                       (double)(count * overlap->chunks.settings.size_bytes) / both_s);
     return true;
 }
 

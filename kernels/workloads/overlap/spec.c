@@ -106,6 +106,10 @@ static const Metric metrics[] = {
      .traits = {.role = ROLE_SLOWDOWN},
      .help = "The time of FFTs while copies run, over their time alone"},
     {.name = "time_over_ideal", .unit = "", .better = BETTER_LOWER, .help = "The time over the ideal time"},
+    {.name = "throughput",
+     .unit = "B/s",
+     .better = BETTER_HIGHER,
+     .help = "The bytes of all chunks over the time"},
 };
 
 static Traits traits(const CellSettings *cell) {

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    WIDEST_UNBROKEN_EM = 12, /* a wider entry may take several lines */
+    WIDEST_UNBROKEN_EM = 16, /* a wider entry may take several lines */
     WIDEST_WORD_EM = 25,     /* and a wider word may be broken */
     NARROWEST_SCREEN_EM = 26,
 };

@@ -51,7 +51,8 @@ TextList lettering_wrap(Arena *arena, const char *text, double room_px) {
     for (const char *end = fill(text, room_px); *end && lines.count + 1 < MOST_LINES;
          end = fill(text, room_px)) {
         const char *blank = memrchr(text, ' ', (size_t)(end - text) + 1);
-        end = blank && blank > text ? blank : end;
+        const char *comma = memrchr(text, ',', (size_t)(end - text));
+        end = blank && blank > text ? blank : comma ? comma + 1 : end;
         const char *line = arena_printf(arena, "%.*s", (int)(end - text), text);
         *ARENA_PUSH(arena, lines.items, lines.count) = line;
         text = end + strspn(end, " ");

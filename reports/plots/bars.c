@@ -8,7 +8,7 @@ enum {
     WIDEST_LABEL = 44, /* beside a bar; where one is wider, all stand above their bars */
     LABEL_GAP = 2,
     LABEL_PX = 14,
-    BARS_LEFT = SVG_LEFT + 1,
+    LABEL_DROP_PX = 5, /* so that a label is nearer to its own bar than to the one above */
     BARS_RIGHT = 86,
     ROW_PX = 24,
     BAR_PX = 16,
@@ -55,9 +55,9 @@ static void draw_bar(Svg *svg, const Axis *axis, const Entry *entry, bool label_
     const MetricResult *metric = entry_metric(entry);
     Estimate estimate = metric->outcome.estimate;
     if (label_above) {
-        svg_text(svg, "", axis->from + 0.5, svg->y + LABEL_PX / 2.0 + 2, SVG_RIGHT - axis->from,
-                 entry->label);
-        svg->y += LABEL_PX;
+        svg->y += LABEL_PX - SVG_LINE_PX + LABEL_DROP_PX;
+        svg_text_line(svg, "", entry->label);
+        svg->y -= LABEL_DROP_PX;
     } else {
         svg_text(svg, "end", axis->from - LABEL_GAP, svg->y + ROW_PX / 2.0, axis->from - LABEL_GAP,
                  entry->label);
@@ -92,8 +92,7 @@ static void draw_chart(Plotter *plotter, const Panel *panels, size_t count) {
         }
     }
     bool labels_above = label_room > WIDEST_LABEL;
-    Axis axis =
-        axis_linear(range, first->unit, labels_above ? BARS_LEFT : label_room + LABEL_GAP, BARS_RIGHT);
+    Axis axis = axis_linear(range, first->unit, labels_above ? SVG_LEFT : label_room + LABEL_GAP, BARS_RIGHT);
     const char *what = arena_printf(arena, "Bar chart of %s", first->name);
     Svg svg = svg_begin(arena, plotter_title(plotter, what, count == 1 ? panels->name : NULL),
                         arena_printf(arena, "%s, %s is better", axis_heading(arena, &axis, first->name),

@@ -83,8 +83,18 @@ static void render_paragraph(Renderer *renderer, const Shape *shape) {
         put_text(renderer, shape->style, to_x(renderer, shape->x),
                  to_y(renderer, shape->y) + (double)i * WRAPPED_LINE_PX, lines.items[i]);
     }
-    if (lines.count > 1) {
-        push_down(renderer, shape->y, (double)(lines.count - 1) * WRAPPED_LINE_PX);
+}
+
+/* Before anything is drawn, because an axis can come before a paragraph that lies above its end. */
+static void make_room_for_paragraphs(Renderer *renderer) {
+    for (size_t i = 0; i < renderer->picture->count; i++) {
+        const Shape *shape = &renderer->picture->shapes[i];
+        size_t lines = shape->kind == SHAPE_PARAGRAPH
+                           ? lettering_wrap(renderer->arena, shape->text, room_px(renderer, shape)).count
+                           : 1;
+        if (lines > 1) {
+            push_down(renderer, shape->y, (double)(lines - 1) * WRAPPED_LINE_PX);
+        }
     }
 }
 
@@ -162,6 +172,7 @@ const char *render_svg(Arena *arena, const Picture *picture) {
     char *body = NULL;
     size_t size = 0;
     Renderer renderer = {.arena = &scratch, .picture = picture, .output = open_text(&body, &size)};
+    make_room_for_paragraphs(&renderer);
     style_write(style_parse("paper"), renderer.output);
     fputs("/>\n<g font-family=\"Arial, Helvetica, sans-serif\" font-size=\"12\">\n", renderer.output);
     for (size_t i = 0; i < picture->count; i++) {

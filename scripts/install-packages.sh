@@ -59,6 +59,8 @@ for purpose in "$@"; do
         ;;
     browser)
         need_program chromium chromium
+        need_program pdftotext poppler-utils
+        need_program rsvg-convert librsvg2-bin
         ;;
     lint)
         for tool in git clang-format clang-tidy shellcheck black flake8 mypy; do

@@ -81,6 +81,23 @@ static void add_pairs(Document *document, const RunComparison *comparison) {
     }
 }
 
+static const char *remark_on_unclear(Arena *arena, const RunComparison *comparison) {
+    for (size_t i = 0; i < comparison->pair_count && comparison->pair_count > 1; i++) {
+        const CellPair *pair = &comparison->pairs[i];
+        const LevelOutcome *after = &pair->outcome.after;
+        double unchanged = after->geometric ? 1 : 0;
+        if (after->verdict == VERDICT_UNCLEAR && !pair->is_too_coarse &&
+            (after->change.low > unchanged || after->change.high < unchanged)) {
+            return arena_printf(
+                arena,
+                "A cell can be unclear though its interval shows a change: among %zu cells that "
+                "happens by chance, so a verdict asks for more.",
+                comparison->pair_count);
+        }
+    }
+    return NULL;
+}
+
 static const char *summary_of(Arena *arena, const RunComparison *comparison) {
     size_t counts[VERDICT_COUNT] = {0};
     for (size_t i = 0; i < comparison->pair_count; i++) {
@@ -368,6 +385,7 @@ void compare_report_compose(Document *document, const RunComparison *comparison)
     }
     if (comparison->pair_count) {
         add_pairs(document, comparison);
+        document_add(document, BLOCK_PARAGRAPH, remark_on_unclear(arena, comparison));
     }
     add_differences(document, differences);
     add_unpaired(document, comparison);

@@ -65,16 +65,17 @@ static bool refuse_unknown(Arena *arena, Galleries all, const char *name, Error 
 }
 
 static bool refuse_ambiguous(Arena *arena, Galleries matches, const char *name, Error *error) {
-    const char **choices = ARENA_NEW(arena, const char *, matches.count);
+    TextSet choices = {0};
     bool is_one_run = matches.items->run == matches.items[matches.count - 1].run;
     for (size_t i = 0; i < matches.count; i++) {
         const Gallery *match = &matches.items[i];
-        choices[i] = is_one_run ? match->full_name : arena_printf(arena, "%" PRId64, match->run->id);
+        text_set_add(arena, &choices,
+                     is_one_run ? match->full_name : arena_printf(arena, "%" PRId64, match->run->id));
     }
     return FAIL(error,
                 is_one_run ? "several scenarios have an experiment '%.60s'; name one of %s"
                            : "several runs have an experiment '%.60s'; give the number of one of the runs %s",
-                name, wording_list(arena, choices, matches.count));
+                name, wording_list(arena, choices.items, choices.count));
 }
 
 bool figure_find(Arena *arena, const RunRecord *runs, size_t run_count, const char *name, FoundFigure *found,

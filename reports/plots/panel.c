@@ -5,15 +5,18 @@
 #include "reports/wording/wording.h"
 
 size_t plotter_cap(Plotter *plotter, size_t count, size_t most) {
-    plotter->incomplete |= count > most;
+    plotter->is_cut |= count > most;
     return count > most ? most : count;
 }
 
 bool plotter_has_room(Plotter *plotter) {
-    return plotter_cap(plotter, plotter->figures + 1, PLOT_MOST_FIGURES) > plotter->figures;
+    plotter->incomplete |= plotter->figures >= PLOT_MOST_FIGURES;
+    return plotter->figures < PLOT_MOST_FIGURES;
 }
 
 void plotter_add(Plotter *plotter, Svg *svg) {
+    svg_text_line(svg, "strong", plotter->is_cut ? "There is more: only the first part is drawn." : NULL);
+    plotter->is_cut = false;
     svg_end(svg, plotter->document);
     plotter->figures++;
 }

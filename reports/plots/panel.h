@@ -28,7 +28,8 @@ typedef struct {
     Panel *panels;
     size_t panel_count; /* from 1 */
     size_t figures;     /* of the kind being drawn */
-    bool incomplete;    /* whether cells were left out */
+    bool is_cut;        /* whether the figure being drawn leaves something out */
+    bool incomplete;    /* whether figures were left out */
 } Plotter;
 
 static inline const MetricResult *entry_metric(const Entry *entry) {
@@ -38,7 +39,7 @@ static inline const MetricResult *entry_metric(const Entry *entry) {
 /* Whether there is room for another figure of this kind. */
 bool plotter_has_room(Plotter *plotter);
 
-/* `count`, or `most` if that is fewer, in which case the report says that it leaves cells out. */
+/* `count`, or `most` if that is fewer, in which case the next figure that is added says so. */
 size_t plotter_cap(Plotter *plotter, size_t count, size_t most);
 
 void plotter_add(Plotter *plotter, Svg *svg);

@@ -40,7 +40,10 @@ static Plotter make_plotter(Document *document, const ExperimentResult *experime
 
 static bool draw(Plotter *plotter, bool (*kind)(Plotter *plotter)) {
     plotter->figures = 0;
-    return plotter->panel_count > 0 && kind(plotter);
+    bool drew = plotter->panel_count > 0 && kind(plotter);
+    plotter->incomplete |= plotter->is_cut;
+    plotter->is_cut = false;
+    return drew;
 }
 
 static void admit_gaps(const Plotter *plotter) {

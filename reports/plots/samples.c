@@ -57,7 +57,7 @@ static void draw_strip(const Plotter *plotter, Svg *svg, const Entry *entry) {
     svg_text(svg, "soft end", STRIP_LEFT - 1.5, (y.from + y.to) / 2, STRIP_LEFT,
              y.logarithmic ? "log scale" : "");
     const double ends[] = {y.range.low, y.range.high};
-    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+    for (size_t i = 0; i < (y.range.high > y.range.low ? 2 : 1); i++) {
         double here = axis_position(&y, ends[i]);
         svg_line(svg, "grid", STRIP_LEFT, here, SVG_RIGHT, here);
         svg_text(svg, "soft end", STRIP_LEFT - 1.5, here, STRIP_LEFT,

@@ -68,7 +68,11 @@ class Chromium:
 
     def open(self, path, width_px, dark=False, media="screen"):
         self.call(
-            "Emulation.setDeviceMetricsOverride", width=width_px, height=800, deviceScaleFactor=1, mobile=False
+            "Emulation.setDeviceMetricsOverride",
+            width=width_px,
+            height=800,
+            deviceScaleFactor=1,
+            mobile=False,
         )
         self.call("Emulation.setScrollbarsHidden", hidden=width_px < 800)
         theme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}

@@ -1,56 +1,35 @@
-"""Opens HTML reports in Chromium, and asks it what it made of them."""
+"""Opens HTML reports on screens of several widths, and asks Chromium what it made of them."""
 
-import html
-import json
-import os
 import re
-import shutil
-import subprocess
 
-from tests.harness import FakeGpuTest
+from tests.browser.pages import AWKWARD, PageTest
 
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --dump-dom""".split()
-
-AWKWARD = "</title></style></svg><img src=x.png><b>&amp;" + "W" * 80
-
-SCENARIO = f"""
-    name: page
-    description: "{AWKWARD}"
-    rounds: 2
-    repetitions: 2
-    warmup: 1
-    workload: transfer
-    experiments:
-      - name: bars
-        question: "{AWKWARD}"
-        set: {{size: 4KiB}}
-        vary: {{env.NAME: [plain, "{AWKWARD}"]}}
-      - name: curves
-        vary: {{size: [4KiB, 16KiB, 64KiB]}}
-        for_each: {{direction: [h2d, d2h]}}
+# Text that is not shown, leaves the window, its cell or its plot, or is too small to read.
+UNREADABLE = """
+document.querySelectorAll("details").forEach((fold) => { fold.open = true; });
+var faults = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+while (walker.nextNode()) {
+  const node = walker.currentNode, parent = node.parentElement, range = document.createRange();
+  range.selectNode(node);
+  const box = range.getBoundingClientRect();
+  // A stacked table hides its head, and each plot is there in two widths.
+  if (!node.data.trim() || (!box.width && parent.closest("thead, svg"))) continue;
+  const frame = (parent.closest("td, th, svg") || document.documentElement).getBoundingClientRect();
+  const right = Math.min(frame.right, document.documentElement.clientWidth);
+  if (!box.width || box.left < Math.max(frame.left, 0) - 1 || box.right > right + 1 || box.bottom > frame.bottom + 1
+      || parseFloat(getComputedStyle(parent).fontSize) < 10.9) faults.push(node.data);
+}
+faults
 """
 
-# A report runs no script, so it is measured from a page around it.
-PROBE = """<meta charset="utf-8"><pre id="facts"></pre><script>
-function measure(frame) {
-  const page = frame.contentDocument, view = frame.contentWindow;
-  const all = (selector) => [...page.querySelectorAll(selector)];
-  all("details").forEach((fold) => { fold.open = true; });
-  const colours = (selector, key) => all(selector).slice(0, 1).map((e) => view.getComputedStyle(e)[key])[0];
-  document.getElementById("facts").textContent = JSON.stringify({
-    width: page.documentElement.scrollWidth,
-    fetched: view.performance.getEntriesByType("resource").map((entry) => entry.name),
-    foreign: all("script, img, b, link, iframe, object, [src], [href]:not([href^='#'], [download])").length,
-    deadLinks: all("a:not([download])").filter((a) => !page.getElementById(a.getAttribute("href").slice(1))).length,
-    headings: all("h3").map((heading) => heading.textContent),
-    titles: all("figure > svg[role=img] > title").map((title) => title.textContent),
-    figures: all("figure").length,
-    pairs: [[colours("h1", "color"), colours("body", "backgroundColor")],
-            [colours("svg text[text-anchor=middle]", "fill"), colours("svg > rect", "fill")]],
-  });
-}
-</script>"""
+# Pairs of texts in a plot that lie on each other.
+COLLISIONS = """[...document.querySelectorAll("svg")].flatMap((svg) => {
+  const texts = [...svg.querySelectorAll("text")].map((e) => [e.textContent, e.getBoundingClientRect()]);
+  const shared = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]);
+  return texts.flatMap(([text, a], i) => texts.slice(0, i)
+    .filter(([, b]) => shared(a, b, "left", "right") > 1 && shared(a, b, "top", "bottom") > a.height / 3)
+    .map(([other]) => [text, other]));
+})"""
 
 
 def luminance(colour):
@@ -60,47 +39,77 @@ def luminance(colour):
     return sum(weight * c for weight, c in zip((0.2126, 0.7152, 0.0722), linear))
 
 
-class Page(FakeGpuTest):
-    def setUp(self):
-        self.browser = shutil.which("chromium") or shutil.which("chromium-browser")
-        if not self.browser:
-            self.skipTest("there is no chromium on the PATH")
-        super().setUp()
-        self.gpuexp("run", self.write(SCENARIO))
-
-    def look(self, width_px, dark):
-        report = html.escape(self.gpuexp("report", "--format", "html").stdout)
-        frame = f'<iframe style="width: {width_px}px" onload="measure(this)" srcdoc="{report}"></iframe>'
-        probe = self.folder / self.write(PROBE + frame, "probe.html")
-        flags = FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else [])
-        flags += [
-            f"--user-data-dir={self.folder}/profile",
-            f"--blink-settings=preferredColorScheme={int(not dark)}",
-        ]
-        shown = subprocess.run(
-            [self.browser, *flags, probe.as_uri()],
-            capture_output=True,
-            encoding="utf-8",
-            timeout=120,
-            check=True,
+class Page(PageTest):
+    def style(self, selector, key, part=""):
+        return self.browser.evaluate(
+            f'getComputedStyle(document.querySelector("{selector}"), "{part}").{key}'
         )
-        return json.loads(html.unescape(re.search(r'<pre id="facts">(.*?)</pre>', shown.stdout).group(1)))
 
-    def assert_legible(self, facts, dark):
-        for ink, paper in facts["pairs"]:
-            low, high = sorted((luminance(ink), luminance(paper)))
-            self.assertGreater((high + 0.05) / (low + 0.05), 4.5)
-            self.assertEqual(luminance(paper) < 0.5, dark)
+    def test_nothing_is_cut_off_on_a_phone_a_tablet_or_a_desk(self):
+        for name, page in self.all_pages():
+            for width_px in (360, 620, 1000):
+                with self.subTest(name, width_px=width_px):
+                    self.browser.open(page, width_px)
+                    self.assertEqual(self.browser.evaluate(UNREADABLE), [])
+                    self.assertEqual(self.browser.evaluate(COLLISIONS), [])
+                    self.assertLessEqual(
+                        self.browser.evaluate("document.documentElement.scrollWidth"), width_px
+                    )
 
-    def test_a_dark_phone_shows_it_without_scrolling_sideways(self):
-        facts = self.look(360, dark=True)
-        self.assertLessEqual(facts["width"], 360)
-        self.assert_legible(facts, dark=True)
+    def test_a_phone_names_the_entries_of_a_wide_table_and_keeps_bars_apart(self):
+        page = self.crowded_page()
+        entry = "td[data-heading='against plain']"
+        self.browser.open(page, 1000)
+        self.assertEqual(self.style(entry, "content", "::before"), "none")
+        self.browser.open(page, 360)
+        self.assertEqual(self.style(entry, "content", "::before"), '"against plain: "')
+        drawn = "".join(self.texts(".narrow text"))
+        for level in {row["level"] for row in self.rows() if row["experiment"] == "tuned"}:
+            self.assertIn(level, drawn)
+
+    def test_both_themes_are_legible(self):
+        page = self.stored_page("format-1")
+        for dark in (False, True):
+            self.browser.open(page, 1000, dark)
+            for ink, paper in [
+                (self.style("h1", "color"), self.style("body", "backgroundColor")),
+                (self.style("svg text[text-anchor=middle]", "fill"), self.style("svg > rect", "fill")),
+            ]:
+                low, high = sorted((luminance(ink), luminance(paper)))
+                self.assertGreater((high + 0.05) / (low + 0.05), 4.5)
+                self.assertEqual(luminance(paper) < 0.5, dark)
 
     def test_it_fetches_nothing_and_awkward_names_stay_text(self):
-        facts = self.look(1000, dark=False)
-        self.assertEqual((facts["fetched"], facts["foreign"], facts["deadLinks"]), ([], 0, 0))
-        self.assertEqual(facts["headings"], [f"bars: {AWKWARD}", "curves"])
-        self.assertEqual(len(facts["titles"]), facts["figures"])
-        self.assertIn("Curves of bandwidth over size in curves", facts["titles"])
-        self.assert_legible(facts, dark=False)
+        self.browser.open(self.crowded_page(), 1000)
+        self.assertEqual(self.browser.evaluate("performance.getEntriesByType('resource').length"), 0)
+        foreign = "script, img, link, iframe, object, [src], [href]:not([href^='#'], [download])"
+        self.assertEqual(self.texts(f"{foreign}, b:not(.summary b)"), [])
+        self.assertEqual(self.texts("h3"), [f"awkward: {AWKWARD}", "tuned", "long"])
+        titles = self.texts("figure > svg[role=img] > title")
+        self.assertEqual(len(titles), len(self.texts("figure")))
+        self.assertIn("Curves of rate over rate in long", titles)
+
+    def test_the_title_names_the_scenario_and_the_gpu(self):
+        self.browser.open(self.stored_page("format-1"), 1000)
+        self.assertIn("pcie_numa on NVIDIA H200", self.browser.evaluate("document.title"))
+
+    def test_the_link_of_a_plot_saves_what_figure_writes(self):
+        self.browser.open(self.crowded_page(), 1000)
+        self.browser.download("a[download]", self.folder)
+        saved = (self.folder / "echo-awkward.svg").read_text(encoding="utf-8")
+        self.assertEqual(saved + "\n", self.gpuexp("report", "--figure", "awkward").stdout)
+
+    def follow(self, selector):
+        """The texts of the places that links lead to."""
+        links = f'[...document.querySelectorAll("{selector}")]'
+        return self.browser.evaluate(links + ".map(a => document.querySelector(a.hash).textContent)")
+
+    def test_a_fleet_opens_with_its_outlier_and_then_a_linked_list_of_runs(self):
+        self.browser.open(self.fleet_page(), 1000)
+        title, fleet, alarm, runs, *_ = self.texts("h1, h2, .alarm")
+        self.assertEqual((title, fleet, runs), ("Across 5 runs: echo", "Fleet", "Runs"))
+        self.assertIn("node4", alarm)
+        places = [heading.partition(",")[0] for heading in self.follow(".alarm a, td a")]
+        self.assertEqual(places, [f"Run {n}: echo on node{n}" for n in (4, 1, 2, 3, 4, 5)])
+        self.assertEqual(self.follow("h1 + ul:not(.summary) a"), ["Runs"] * 5)
+        self.assertTrue(all(self.follow("a:not([download])")))

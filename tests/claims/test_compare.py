@@ -24,6 +24,27 @@ class Compare(ProgramTest):
         self.assertEqual((cell["ratio"], cell["verdict"], cell["regression"]), (0.9, "worse", True))
         self.assertEqual(result["differences"], [{"condition": "parameter rate", "a": "100", "b": "90"}])
 
+    def test_it_opens_with_its_regressions_by_name_and_the_worst_first(self):
+        levels = "vary: {{version: {{kept: {{rate: 100}}, dented: {{rate: {}}}, halved: {{rate: {}}}}}}}"
+        self.store(ECHO + levels.format(100, 100))
+        self.store(ECHO + levels.format(80, 50))
+        lines = [line.strip() for line in self.gpuexp("compare", 1, 2).stdout.splitlines()]
+        self.assertEqual(lines[4], "2 regressions: worse beyond the tolerance.")
+        self.assertIn("version=halved: rate fell from 100 GB/s to 50.0 GB/s", lines[5])
+        self.assertIn("version=dented: rate fell from 100 GB/s to 80.0 GB/s", lines[6])
+
+    def test_an_unclear_cell_whose_interval_shows_a_change_is_explained(self):
+        for _ in range(2):
+            self.store(RATES)
+        self.assertNotIn("by chance", self.gpuexp("compare", 1, 2).stdout)
+        # Welch's t is 5.2 with 2 degrees of freedom: p = 0.035, which Holm's correction doubles.
+        for cell, rates in ((1, (1000e6, 1020e6)), (3, (1076e6, 1097e6))):
+            rounds = self.sql("SELECT id FROM measurements WHERE cell = ?", cell)
+            for (measurement,), rate in zip(rounds, rates):
+                self.sql("UPDATE sample_values SET value = ? WHERE measurement = ?", rate, measurement)
+        report = " ".join(self.gpuexp("compare", 1, 2).stdout.split())
+        self.assertRegex(report, r"1\.076× \[1\.01\d, 1\.14\] unclear .* among 2 cells that happens by chance")
+
     def test_a_run_is_a_number_a_database_or_both(self):
         self.store(RATES)
         self.store(RATES, "--db", "a:b.db")
@@ -140,6 +161,14 @@ class Conditions(FakeGpuTest):
         self.assertIn(
             "more than one condition differs (GPU and CUDA version)", self.gpuexp("compare", 1, 2).stdout
         )
+
+    def test_a_changed_gpu_and_driver_come_before_environment_variables(self):
+        self.change_machine("$.environment.CUDA_A", "1")
+        self.change_machine("$.os", "Linux 2.6")
+        self.change_machine("$.driver", "331.20")
+        self.change_machine("$.gpus[0].name", "GTX 770")
+        conditions = [difference["condition"] for difference in self.compare()["differences"]]
+        self.assertEqual(conditions, ["GPU name", "driver", "os", "env.CUDA_A"])
 
     def test_jitter_is_no_difference_but_a_link_or_a_library_is(self):
         self.sql(

@@ -3,6 +3,7 @@
     gpuexp report --all --db format-N.db --output format-N.json
 """
 
+import csv
 import json
 import os
 import shutil
@@ -45,6 +46,20 @@ class StoredDatabases(ProgramTest):
             self.assertIn(stored[0]["scenario"], self.gpuexp("runs").stdout)
             self.assertEqual((self.folder / "gpuexp.db").read_bytes(), fixture.read_bytes())
             self.assertEqual(os.listdir(self.folder), ["gpuexp.db"])
+
+    def test_json_and_csv_begin_with_the_stored_columns_in_their_order(self):
+        for _, stored in self.copies():
+            header, *lines = csv.reader(self.gpuexp("report", "--all", "--format", "csv").stdout.splitlines())
+            self.assertEqual(header[: len(stored[0])], list(stored[0]))
+            self.assertEqual({tuple(row) for row in self.rows("--all")}, {tuple(header)})
+            rows = [
+                {
+                    column: text if isinstance(value, str) else json.loads(text or "null")
+                    for (column, value), text in zip(expected.items(), line)
+                }
+                for expected, line in zip(stored, lines)
+            ]
+            self.assert_rows(rows, stored)
 
     def assert_samples_are_whole(self, stored):
         counts = self.sql(

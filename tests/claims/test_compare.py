@@ -43,7 +43,9 @@ class Compare(ProgramTest):
             for (measurement,), rate in zip(rounds, rates):
                 self.sql("UPDATE sample_values SET value = ? WHERE measurement = ?", rate, measurement)
         report = " ".join(self.gpuexp("compare", 1, 2).stdout.split())
-        self.assertRegex(report, r"1\.076× \[1\.01\d, 1\.14\] unclear .* among 2 cells that happens by chance")
+        self.assertRegex(
+            report, r"1\.076× \[1\.01\d, 1\.14\] unclear .* among 2 cells that happens by chance"
+        )
 
     def test_a_run_is_a_number_a_database_or_both(self):
         self.store(RATES)

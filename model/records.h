@@ -81,7 +81,7 @@ typedef struct {
     const char **conditions; /* JSON text for each of the experiment's rounds; NULL where there is none */
     Sample *trace;           /* by round and repetition, warm-ups included */
     size_t trace_count;
-    Timeline timeline; /* of the last round that has one */
+    Timeline timeline; /* of the round in which it has the median length */
     /* With `trace: true`, whatever the cell's status; else NULL. Reading a run fills only its summary, and
      * store_read_traces the lists. */
     Trace *program_trace;

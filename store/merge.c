@@ -156,8 +156,8 @@ static void copy_spans(Store *source, int64_t from_id, Store *target, int64_t to
     sqlite3_stmt *row = database_statement_for(source, store_sql_read_spans_sql, from_id);
     while (database_step(source, row)) {
         sqlite3_stmt *statement = database_statement_for(target, store_sql_add_span_sql, to_id);
-        for (int column = 0; column < sqlite3_column_count(row); column++) {
-            sqlite3_bind_value(statement, column + 2, sqlite3_column_value(row, column));
+        for (int column = 1; column < sqlite3_column_count(row); column++) {
+            sqlite3_bind_value(statement, column + 1, sqlite3_column_value(row, column));
         }
         database_step(target, statement);
     }

@@ -119,10 +119,11 @@ static void read_timeline(Reader *reader, CellRecord *cell) {
     sqlite3_stmt *row = database_statement_for(store, store_sql_read_timeline_sql, cell->id);
     while (database_step(store, row)) {
         *ARENA_PUSH(reader->arena, cell->timeline.spans, cell->timeline.count) =
-            (Span){.stream = (size_t)sqlite3_column_int64(row, 0),
-                   .kind = (SpanKind)database_status(store, row, 1, span_kind_names),
-                   .start_s = database_number(row, 2),
-                   .end_s = database_number(row, 3)};
+            (Span){.stream = (size_t)sqlite3_column_int64(row, 2),
+                   .kind = (SpanKind)database_status(store, row, 3, span_kind_names),
+                   .start_s = database_number(row, 4),
+                   .end_s = database_number(row, 5),
+                   .busy_s = database_number(row, 6)};
     }
 }
 

@@ -56,6 +56,7 @@ static void write_spans(Store *store, const Timeline *timeline, int64_t measurem
         database_bind_text(store, statement, 4, span_kind_names[span->kind]);
         sqlite3_bind_double(statement, 5, span->start_s);
         sqlite3_bind_double(statement, 6, span->end_s);
+        sqlite3_bind_double(statement, 7, span->busy_s);
         database_step(store, statement);
     }
 }

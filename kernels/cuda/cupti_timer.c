@@ -17,6 +17,8 @@ static const CUpti_ActivityKind kinds[] = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL
 /* The records since the last start. */
 typedef struct {
     const char *ignored;
+    WatchOperation *watch; /* or NULL */
+    void *watcher;
     uint64_t first_start_ns;
     uint64_t last_end_ns;
     size_t spoilt; /* records without their times, and buffers that could not be read to the end */
@@ -35,7 +37,9 @@ static uint64_t steady_ns(void) {
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-static void add_operation(uint64_t start_ns, uint64_t end_ns, uint32_t graph) {
+static void add_operation(GpuOperation operation, uint32_t graph) {
+    uint64_t start_ns = operation.start_ns;
+    uint64_t end_ns = operation.end_ns;
     if (start_ns == CUPTI_TIMESTAMP_UNKNOWN || end_ns < start_ns) {
         records.spoilt++;
         return;
@@ -45,24 +49,39 @@ static void add_operation(uint64_t start_ns, uint64_t end_ns, uint32_t graph) {
         is_first || start_ns < records.first_start_ns ? start_ns : records.first_start_ns;
     records.last_end_ns = end_ns > records.last_end_ns ? end_ns : records.last_end_ns;
     records.recording.has_graph |= graph != 0;
+    if (records.watch) {
+        records.watch(records.watcher, operation);
+    }
 }
+
+/* The records differ in their layouts, and agree in these members. */
+#define ADD_OPERATION(span_kind, record)                                                                     \
+    add_operation((GpuOperation){.kind = (span_kind),                                                        \
+                                 .stream = (record)->streamId,                                               \
+                                 .order = (record)->correlationId,                                           \
+                                 .start_ns = (record)->start,                                                \
+                                 .end_ns = (record)->end},                                                   \
+                  (record)->graphId)
 
 static void add_record(const CUpti_Activity *record) {
     if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
         const CuptiKernelRecord *kernel = (const CuptiKernelRecord *)record;
         if (!records.ignored || !kernel->name || !strstr(kernel->name, records.ignored)) {
-            add_operation(kernel->start, kernel->end, kernel->graphId);
+            ADD_OPERATION(SPAN_COMPUTE, kernel);
             records.recording.kernels++;
         }
     } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
         const CuptiCopyRecord *copy = (const CuptiCopyRecord *)record;
-        add_operation(copy->start, copy->end, copy->graphId);
+        ADD_OPERATION(copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD   ? SPAN_UPLOAD
+                      : copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH ? SPAN_DOWNLOAD
+                                                                          : SPAN_COMPUTE,
+                      copy);
     } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2) {
         const CuptiPeerCopyRecord *copy = (const CuptiPeerCopyRecord *)record;
-        add_operation(copy->start, copy->end, copy->graphId);
+        ADD_OPERATION(SPAN_COMPUTE, copy);
     } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
         const CuptiMemsetRecord *fill = (const CuptiMemsetRecord *)record;
-        add_operation(fill->start, fill->end, fill->graphId);
+        ADD_OPERATION(SPAN_COMPUTE, fill);
     }
 }
 
@@ -105,6 +124,10 @@ bool cupti_timer_open(int cuda_major, const char *file, Error *error) {
     return ok;
 }
 
+bool cupti_timer_is_open(void) {
+    return cupti.claim != NULL;
+}
+
 void cupti_timer_close(void) {
     cupti_release(&cupti);
 }
@@ -144,15 +167,23 @@ bool cupti_timer_start(const char *ignored, Error *error) {
     return true;
 }
 
+void cupti_timer_watch(WatchOperation *watch, void *state) {
+    pthread_mutex_lock(&records_lock);
+    records.watch = watch;
+    records.watcher = state;
+    pthread_mutex_unlock(&records_lock);
+}
+
 /* Only a forced flush also hands over a buffer with an unfinished record, which would otherwise go unseen. */
 bool cupti_timer_stop(Recording *recording, Error *error) {
     size_t dropped = 0;
     bool flushed = CUPTI(&cupti, error, cuptiActivityFlushAll, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED) &&
                    CUPTI(&cupti, error, cuptiActivityGetNumDroppedRecords, NULL, 0, &dropped);
-    if (!disable_kinds(sizeof kinds / sizeof *kinds, error) || !flushed) {
+    bool disabled = disable_kinds(sizeof kinds / sizeof *kinds, error);
+    Records seen = exchange_records((Records){0});
+    if (!disabled || !flushed) {
         return false;
     }
-    Records seen = exchange_records((Records){0});
     if (dropped + seen.spoilt > 0) {
         return FAIL(error, "CUPTI lost the times of %zu of the GPU's operations", dropped + seen.spoilt);
     }

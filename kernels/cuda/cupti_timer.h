@@ -8,8 +8,10 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/span.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     double span_s; /* from the first start to the last end, with the gaps between */
@@ -21,6 +23,7 @@ typedef struct {
 /* Loads and claims CUPTI for this process, unless that has been done. The arguments are those of
  * cupti_load. After a failure nothing of CUPTI is attached. */
 bool cupti_timer_open(int cuda_major, const char *file, Error *error);
+bool cupti_timer_is_open(void);
 
 /* Detaches CUPTI, which takes 4 ms, and opening it again 20 ms. The GPUs must be idle. */
 void cupti_timer_close(void);
@@ -32,3 +35,17 @@ void cupti_timer_close(void);
  * or is unfinished. Without any record, it succeeds with no operations and a span of 0. */
 bool cupti_timer_start(const char *ignored, Error *error);
 bool cupti_timer_stop(Recording *recording, Error *error);
+
+/* One kernel, copy or memset. */
+typedef struct {
+    SpanKind kind;   /* all but copies to and from the host count as computing */
+    uint32_t stream; /* CUPTI's number for it */
+    uint32_t order;  /* rises with each call that issues work */
+    uint64_t start_ns;
+    uint64_t end_ns;
+} GpuOperation;
+
+/* From a start until its stop has returned, `watch` gets each operation that counts: one at a time, in no
+ * order, and maybe in a thread of CUPTI. */
+typedef void WatchOperation(void *state, GpuOperation operation);
+void cupti_timer_watch(WatchOperation *watch, void *state);

@@ -11,6 +11,10 @@ bool cupti_timer_open(int cuda_major, const char *file, Error *error) {
     return refuse(error);
 }
 
+bool cupti_timer_is_open(void) {
+    return false;
+}
+
 void cupti_timer_close(void) {
 }
 
@@ -22,4 +26,9 @@ bool cupti_timer_start(const char *ignored, Error *error) {
 bool cupti_timer_stop(Recording *recording, Error *error) {
     (void)recording;
     return refuse(error);
+}
+
+void cupti_timer_watch(WatchOperation *watch, void *state) {
+    (void)watch;
+    (void)state;
 }

@@ -34,7 +34,7 @@ bool recorder_open(const Measurement *measurement, const char **obstacle, Error 
     if (gpu->cupti == CUPTI_UNTRIED && !try_cupti(gpu, error)) {
         return false;
     }
-    /* A fault in an earlier cell may have closed the timer. */
+    /* An earlier cell may have closed the timer. */
     if (gpu->cupti == CUPTI_USABLE && !cupti_timer_open(CUDART_VERSION / 1000, NULL, &gpu->cupti_obstacle)) {
         gpu->cupti = CUPTI_UNUSABLE;
     }

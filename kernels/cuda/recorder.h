@@ -1,4 +1,4 @@
-/* Makes CUPTI's timer ready in a worker, for `timer: kernel` and for counters. */
+/* Makes CUPTI's timer ready in a worker, for `timer: kernel`, counters and timelines. */
 #pragma once
 
 #include "kernels/cuda/context.h"

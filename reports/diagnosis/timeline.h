@@ -1,5 +1,4 @@
-/* Draws what a traced program's threads and streams did. A picture's size is bounded, whatever the number of
- * spans. */
+/* Draws what a traced program's threads and streams did. */
 #pragma once
 
 #include "reports/diagnosis/diagnosis.h"

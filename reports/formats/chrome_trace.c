@@ -128,7 +128,7 @@ static void write_timeline(Arena *arena, Writer *writer, const char *label, cons
     write_name(writer, process, 0, label);
     TextSet streams = {0};
     for (const Span *span = timeline->spans; span && span < timeline->spans + timeline->count; span++) {
-        const char *name = span->stream ? arena_printf(arena, "stream %zu", span->stream) : "default stream";
+        const char *name = span_stream_name(arena, span);
         size_t known = streams.count;
         if (text_set_add(arena, &streams, name) == known) {
             write_name(writer, process, span->stream + 1, name);

@@ -13,6 +13,7 @@ CREATE TABLE spans (
     kind TEXT NOT NULL,
     start_s REAL NOT NULL,   -- since the start of the pass that was traced
     end_s REAL NOT NULL,
+    busy_s REAL,             -- without the gaps between its kernels; NULL from format 1
     PRIMARY KEY (measurement, position)
 ) STRICT, WITHOUT ROWID;
 

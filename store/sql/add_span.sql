@@ -1,2 +1,2 @@
-INSERT INTO spans (measurement, position, stream, kind, start_s, end_s)
-VALUES (?, ?, ?, ?, ?, ?)
+INSERT INTO spans (measurement, position, stream, kind, start_s, end_s, busy_s)
+VALUES (?, ?, ?, ?, ?, ?, ?)

@@ -1,3 +1,3 @@
-SELECT position, stream, kind, start_s, end_s
+SELECT *
 FROM spans
 WHERE measurement = ?

@@ -29,6 +29,17 @@ class Migration(ProgramTest):
         self.assertEqual(self.sql("SELECT count(*) FROM spans"), [(4 + 4 + 6,)])
         self.assertEqual(self.sql("SELECT id FROM measurements WHERE instr(conditions, 'timeline')"), [])
 
+    def test_a_released_timeline_is_drawn_and_says_how_it_was_recorded(self):
+        picture = self.gpuexp("report", 1, "--figure", "overlap:2").stdout
+        for words in ["stream 1", "upload", "download", "a bar includes the wait for its turn"]:
+            self.assertIn(words, picture)
+        self.assertNotIn("Only the first", picture)
+
+    def test_a_released_timeline_that_lacks_chunks_says_so(self):
+        self.sql("UPDATE cells SET params = json_set(params, '$.chunks', 48) WHERE workload = 'overlap'")
+        picture = self.gpuexp("report", 1, "--figure", "overlap:2").stdout
+        self.assertIn("Only the first 2 of 48 chunks were recorded.", picture)
+
     def test_disturbances_get_their_codes(self):
         self.gpuexp("run", self.write(QUICK))
         [(text,)] = self.sql("SELECT DISTINCT disturbance FROM measurements WHERE disturbed IS NOT NULL")

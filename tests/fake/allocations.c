@@ -176,7 +176,10 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
     fake_require(kind == cudaMemcpyDefault ||
                      (find(dst, count)->on_device == to_device && find(src, count)->on_device == from_device),
                  "a copy's direction does not fit its buffers");
-    copy_by(FAKE_COPY, dst, src, count, stream);
+    copy_by(to_device == from_device ? FAKE_COPY
+            : to_device              ? FAKE_UPLOAD
+                                     : FAKE_DOWNLOAD,
+            dst, src, count, stream);
     return cudaSuccess;
 }
 

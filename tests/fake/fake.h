@@ -61,7 +61,15 @@ void fake_warm_cache(void);
 
 void fake_require(bool condition, const char *violation);
 
-typedef enum { FAKE_KERNEL, FAKE_COPY, FAKE_GRAPH, FAKE_GATE, FAKE_UNRECORDED } FakeKind;
+typedef enum {
+    FAKE_KERNEL,
+    FAKE_COPY,
+    FAKE_UPLOAD,
+    FAKE_DOWNLOAD,
+    FAKE_GRAPH,
+    FAKE_GATE,
+    FAKE_UNRECORDED
+} FakeKind;
 
 /* These move the stream's clock on. The first is for a kernel. */
 void fake_spend(cudaStream_t stream, double seconds);
@@ -71,7 +79,12 @@ typedef struct {
     FakeKind kind;
     double start_s;
     double seconds;
+    uint32_t stream; /* a number of its own for each */
 } FakeOperation;
+
+static inline bool fake_is_copy(FakeKind kind) {
+    return kind == FAKE_COPY || kind == FAKE_UPLOAD || kind == FAKE_DOWNLOAD;
+}
 
 /* The fake CUPTI sets these. Each sees every operation, and gives the time that watching adds to it. */
 enum { FAKE_RECORDER, FAKE_PROFILER, FAKE_OBSERVERS };

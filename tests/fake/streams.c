@@ -3,13 +3,14 @@
 
 #include <math.h>
 
-enum { QUEUE_ENTRIES = 1024 };
+enum { QUEUE_ENTRIES = 1024, DEFAULT_STREAM_ID = 7 };
 
 static const double gate_wait_s = 20e-6;
 
 struct CUstream_st {
     double time_s;
     int device;
+    uint32_t id;
 };
 
 struct CUevent_st {
@@ -19,7 +20,8 @@ struct CUevent_st {
 
 static double host_time_s; /* up to which the host has waited */
 static double latest_time_s;
-static struct CUstream_st default_stream;
+static struct CUstream_st default_stream = {.id = DEFAULT_STREAM_ID};
+static uint32_t last_stream_id = DEFAULT_STREAM_ID;
 static Gate *last_gate;
 static int gated_entries;
 static bool gate_may_time_out;
@@ -52,7 +54,7 @@ void fake_spend_on(FakeKind kind, cudaStream_t stream, double seconds) {
     fake_require(!stream || stream->device == fake_current_device(), "work goes to another GPU's stream");
     stream = stream ? stream : &default_stream;
     double start_s = fmax(stream->time_s, host_time_s);
-    stream->time_s = start_s + seconds + observe((FakeOperation){kind, start_s, seconds});
+    stream->time_s = start_s + seconds + observe((FakeOperation){kind, start_s, seconds, stream->id});
     latest_time_s = fmax(latest_time_s, stream->time_s);
 }
 
@@ -75,7 +77,8 @@ cudaError_t launch_gate(Gate *gate, uint64_t limit_ns, cudaStream_t stream) {
     FAKE_CALL()
     fake_require(!gate->open || limit_ns == 0, "the gate is open from the start");
     /* It has been waiting while the host queued the work, which the fake does in no time. */
-    observe((FakeOperation){FAKE_GATE, host_time_s - gate_wait_s, gate_wait_s});
+    observe((FakeOperation){FAKE_GATE, host_time_s - gate_wait_s, gate_wait_s,
+                            (stream ? stream : &default_stream)->id});
     last_gate = gate;
     gated_entries = 0;
     if (!gate->open && fake_setting("CUDA_LAUNCH_BLOCKING", 0)) {
@@ -90,6 +93,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
     FAKE_CALL()
     *pStream = calloc(1, sizeof **pStream);
     (*pStream)->device = fake_current_device();
+    (*pStream)->id = ++last_stream_id;
     return cudaSuccess;
 }
 

@@ -1,11 +1,15 @@
 """`overlap` and `frames` on the fake CUDA, whose rates stand in tests/fake/fake.h, and `frames` on FFTW."""
 
+import html
+import re
+
 from tests.harness import BUILD, FakeGpuTest, ProgramTest
 from tests.kernels.pipelines import VARIANTS, every_schedule, every_variant
 from tests.kernels.scenarios import scenario
 
 INWARD, OUTWARD, MEMORY = 50e9, 40e9, 2000e9
 CHUNK = 65536
+RECORDING_GAP = 0.25e-6  # that the fake CUPTI adds after each kernel
 UPLOAD, TEN_FFTS = CHUNK / INWARD, 10 * 2 * CHUNK / MEMORY
 STAGES = [f"{name}_time" for name in "upload pad forward multiply inverse sum download".split()]
 
@@ -69,13 +73,56 @@ class OverlapTest(PipelineTest):
             [(step["stream"], step["kind"]) for step in steps],
             [(1, "upload"), (2, "upload"), (1, "compute"), (2, "compute"), (1, "upload"), (1, "compute")],
         )
-        for step in steps:
-            length = UPLOAD if step["kind"] == "upload" else TEN_FFTS
-            self.assertAlmostEqual((step["end_s"] - step["start_s"]) / length, 1, places=3)
+        for step, (busy,) in zip(steps, self.sql("SELECT busy_s FROM spans ORDER BY position")):
+            work, gaps = (UPLOAD, 0) if step["kind"] == "upload" else (TEN_FFTS, 9 * RECORDING_GAP)
+            self.assertAlmostEqual(busy / work, 1, delta=0.01)
+            self.assertAlmostEqual((step["end_s"] - step["start_s"]) / (work + gaps), 1, delta=0.01)
 
-    def test_the_default_stream_is_stream_0_and_a_timeline_ends_after_32_chunks(self):
+    def test_the_default_stream_is_stream_0_and_a_timeline_has_every_chunk(self):
         steps = self.timeline(chunks=40, ffts=1, default_stream=True, download=True)
-        self.assertEqual([step["stream"] for step in steps], [1, 0, 1, 2, 0, 2] * 16)
+        self.assertEqual([step["stream"] for step in steps], [1, 0, 1, 2, 0, 2] * 20)
+        self.assertEqual([step["kind"] for step in steps], ["upload", "compute", "download"] * 40)
+
+    def page(self):
+        """The words of the HTML report."""
+        return " ".join(re.sub("<[^>]*>", " ", self.gpuexp("report", "--format", "html").stdout).split())
+
+    def test_a_timeline_ends_at_the_time_in_the_table_and_names_only_what_it_draws(self):
+        [row] = self.measure(overlap(ffts=1, default_stream=True), metric="time")
+        end = max(step["end_s"] for step in self.conditions()[0]["timeline"])
+        self.assertAlmostEqual(end / row["value"], 1, places=3)
+        page = self.page()
+        self.assertIn("default stream", page)
+        self.assertIn("upload kernel time in the table", page)
+        self.assertNotIn("Not as timed", page)
+
+    def test_a_timeline_that_recording_slowed_says_so(self):
+        self.measure(overlap(size=4 * CHUNK, ffts=1), env={"FAKE_CUPTI_SLOWDOWN": "1000"})
+        self.assertIn("Not as timed", self.page())
+
+    def test_the_round_of_median_length_is_drawn(self):
+        self.measure(overlap(size=4 * CHUNK, ffts=1), "--rounds", 3)
+        self.sql("UPDATE spans SET end_s = 2 * end_s WHERE measurement = 3")
+        self.assertNotIn("Not as timed", self.page())
+        self.sql("UPDATE spans SET end_s = 2 * end_s WHERE measurement = 1")
+        self.assertIn("Not as timed", self.page())
+
+    def test_a_timeline_that_was_cut_says_so(self):
+        self.measure(overlap())
+        self.sql("DELETE FROM spans WHERE position > 4")
+        self.assertIn("Only the first 2 of 4 chunks were recorded.", self.page())
+
+    def test_without_records_the_figures_stand_and_the_page_gives_the_cause(self):
+        for env, cause in [
+            ({"FAKE_CUPTI": "held"}, "a profiler or a debugger holds CUPTI"),
+            ({"FAKE_CUPTI": "silent"}, "CUPTI records no kernels on this GPU"),
+            ({"FAKE_CUPTI_DROPPED": "3"}, "CUPTI lost the times of 1 of the GPU's operations"),
+            ({"FAKE_CUPTI_DROPPED": "30"}, "CUPTI lost the times of 1 of the GPU's operations"),
+        ]:
+            [row] = self.measure(overlap(), metric="time", env=env)
+            self.assertEqual(row["status"], "ok")
+            self.assertNotIn("timeline", self.conditions()[-1])
+            self.assertIn(f"No timeline for 1 cell: {cause}.", html.unescape(self.page()))
 
 
 class FramesTest(PipelineTest):

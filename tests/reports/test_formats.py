@@ -60,10 +60,10 @@ class Formats(FakeGpuTest):
     def test_timelines_and_stages_are_drawn_where_cells_have_them(self):
         self.measure(COPIES)
         self.assertFalse([title for title in self.plots() if title.startswith(("Timeline", "Stacked"))])
-        self.sql("INSERT INTO spans SELECT id, 1, 7, 'upload', 0, 0.002 FROM measurements")
+        self.sql("INSERT INTO spans SELECT id, 1, 7, 'upload', 0, 0.002, NULL FROM measurements")
         self.sql("UPDATE metrics SET traits = ? WHERE name = 'time'", '{"stage": 1}')
         plots = self.plots()
-        self.assertIn("7", plots["Timeline of the streams in copies"])
+        self.assertIn("stream 7", plots["Timeline of the streams in copies"])
         self.assertIn("1: 100%", plots["Stacked bars of the time of each stage in copies"])
 
     def test_the_history_marks_a_change_of_driver(self):

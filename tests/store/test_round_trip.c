@@ -74,7 +74,7 @@ TEST(a_timeline_is_rows_of_spans_that_the_view_shows_among_the_conditions) {
     Store *store = store_open(path, STORE_CREATE, &error);
     RunRecord run = new_run();
     assert_true(store_add_run(store, &run, &error));
-    Span spans[] = {{2, SPAN_UPLOAD, 0.5, 1.5}, {0, SPAN_COMPUTE, 0.25, 2}};
+    Span spans[] = {{2, SPAN_UPLOAD, 0.5, 1.5, 1}, {0, SPAN_COMPUTE, 0.25, 2, 0.5}};
     store_queue_measurement(store, &(MeasurementRecord){.cell = cells_of(&run),
                                                         .round = 1,
                                                         .position = 1,

@@ -1,17 +1,14 @@
 #include "kernels/cuda/pipeline.h"
+#include "kernels/cuda/timeline.h"
 #include "kernels/workloads/overlap/slowdown.h"
 
 #include <math.h>
-
-/* A timeline is stored with every round, so it shows the first chunks only. */
-enum { MAX_TRACED_CHUNKS = 32 };
 
 /* What one run through the chunks does. */
 typedef struct {
     size_t chunks;
     bool copies;
     bool computes;
-    bool traced;
 } Pass;
 
 typedef struct {
@@ -21,8 +18,6 @@ typedef struct {
     CufftPlan *plans; /* one for each stream */
     Timer timer;
     Pass pass;
-    Marks marks; /* the start of a traced pass, then the start and the end of each span */
-    Span traced[SPAN_KIND_COUNT * MAX_TRACED_CHUNKS];
 } Overlap;
 
 static bool enqueue_step(Overlap *overlap, size_t chunk, SpanKind step, Error *error) {
@@ -34,15 +29,10 @@ static bool enqueue_step(Overlap *overlap, size_t chunk, SpanKind step, Error *e
         return true;
     }
     size_t index = chunk % overlap->streams.count;
-    cudaStream_t stream = computes && chunks->settings.default_stream ? NULL : overlap->streams.items[index];
-    if (pass->traced) {
-        overlap->traced[overlap->marks.count / 2] = (Span){.stream = stream ? index + 1 : 0, .kind = step};
-    }
-    return (!pass->traced || marks_add(&overlap->marks, stream, error)) &&
-           (computes ? chunks_transform(chunks, chunk, &overlap->plans[index], chunks->settings.ffts, error)
-            : step == SPAN_UPLOAD ? chunks_upload(chunks, chunk, stream, error)
-                                  : chunks_download(chunks, chunk, stream, error)) &&
-           (!pass->traced || marks_add(&overlap->marks, stream, error));
+    cudaStream_t stream = overlap->streams.items[index];
+    return computes ? chunks_transform(chunks, chunk, &overlap->plans[index], chunks->settings.ffts, error)
+           : step == SPAN_UPLOAD ? chunks_upload(chunks, chunk, stream, error)
+                                 : chunks_download(chunks, chunk, stream, error);
 }
 
 static bool enqueue(void *state, const cudaStream_t *timed, Error *error) {
@@ -96,8 +86,7 @@ static bool set_up(void *state, Measurement *measurement, Error *error) {
     };
     Pass loading = {.chunks = settings->streams, .copies = true, .computes = true};
     double elapsed_s = 0;
-    return marks_create(&overlap->marks, measurement->arena, 1 + 2 * COUNT_OF(overlap->traced), error) &&
-           slowdown_open(&overlap->slowdown, &overlap->chunks, cufft, measurement, error) &&
+    return slowdown_open(&overlap->slowdown, &overlap->chunks, cufft, measurement, error) &&
            timer_open(&overlap->timer, measurement, work, error) &&
            time_pass(overlap, loading, &elapsed_s, error);
 }
@@ -130,26 +119,13 @@ static bool run(void *state, Measurement *measurement, Error *error) {
     return true;
 }
 
-static bool record_timeline(Overlap *overlap, Measurement *measurement, Error *error) {
-    size_t count = overlap->chunks.settings.chunks;
-    Pass pass = {.chunks = count < MAX_TRACED_CHUNKS ? count : MAX_TRACED_CHUNKS,
-                 .copies = true,
-                 .computes = true,
-                 .traced = true};
-    Marks *marks = &overlap->marks;
+static bool run_recorded(void *state, bool is_rehearsal, Error *error) {
+    Overlap *overlap = state;
+    const OverlapSettings *settings = &overlap->chunks.settings;
+    Pass pass = {
+        .chunks = is_rehearsal ? settings->streams : settings->chunks, .copies = true, .computes = true};
     double elapsed_s = 0;
-    if (!marks_add(marks, NULL, error) || !time_pass(overlap, pass, &elapsed_s, error)) {
-        return false;
-    }
-    for (size_t mark = 1; mark < marks->count; mark += 2) {
-        Span *span = &overlap->traced[mark / 2];
-        if (!marks_between(marks, 0, mark, &span->start_s, error) ||
-            !marks_between(marks, 0, mark + 1, &span->end_s, error)) {
-            return false;
-        }
-    }
-    measurement->timeline = (Timeline){overlap->traced, marks->count / 2};
-    return true;
+    return time_pass(overlap, pass, &elapsed_s, error);
 }
 
 /* The passes that only copy or only compute leave right results behind, which would hide a step that
@@ -158,8 +134,9 @@ static bool verify(void *state, Measurement *measurement, Error *error) {
     Overlap *overlap = state;
     Pass pass = {.chunks = overlap->chunks.settings.chunks, .copies = true, .computes = true};
     double elapsed_s = 0;
-    return record_timeline(overlap, measurement, error) && chunks_wipe(&overlap->chunks, error) &&
-           time_pass(overlap, pass, &elapsed_s, error) && chunks_verify(&overlap->chunks, error);
+    return chunks_wipe(&overlap->chunks, error) && time_pass(overlap, pass, &elapsed_s, error) &&
+           chunks_verify(&overlap->chunks, error) &&
+           timeline_record(measurement, (RecordedWork){run_recorded, overlap}, error);
 }
 
 static bool tear_down(void *state, Measurement *measurement, Error *error) {
@@ -167,7 +144,6 @@ static bool tear_down(void *state, Measurement *measurement, Error *error) {
     bool settled = gpu_settle(measurement->gpu, error);
     timer_close(&overlap->timer);
     slowdown_close(&overlap->slowdown);
-    marks_destroy(&overlap->marks);
     for (size_t i = 0; i < overlap->streams.count; i++) {
         cufft_plan_destroy(&overlap->plans[i]);
     }

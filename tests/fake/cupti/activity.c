@@ -14,6 +14,7 @@ static CUpti_BuffersCallbackCompleteFunc complete;
 static uint8_t *current;
 static size_t current_bytes, used_bytes, dropped_records;
 static int work_records;
+static uint32_t last_correlation;
 
 bool fake_cupti_call_fails(void) {
     static int calls;
@@ -52,7 +53,7 @@ static bool strikes(const char *fault, const FakeOperation *operation) {
 }
 
 static double observe(FakeOperation operation) {
-    bool is_copy = operation.kind == FAKE_COPY;
+    bool is_copy = fake_is_copy(operation.kind);
     if (!is_enabled[is_copy ? CUPTI_ACTIVITY_KIND_MEMCPY : CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL] ||
         fake_cupti_is("silent")) {
         return 0;
@@ -67,13 +68,23 @@ static double observe(FakeOperation operation) {
     if (strikes("FAKE_CUPTI_DROPPED", &operation)) {
         dropped_records++;
     } else if (is_copy) {
-        CUpti_ActivityMemcpy5 copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY, .start = start, .end = end};
+        CUpti_ActivityMemcpy5 copy = {
+            .kind = CUPTI_ACTIVITY_KIND_MEMCPY,
+            .start = start,
+            .end = end,
+            .streamId = operation.stream,
+            .correlationId = ++last_correlation,
+            .copyKind = operation.kind == FAKE_UPLOAD     ? CUPTI_ACTIVITY_MEMCPY_KIND_HTOD
+                        : operation.kind == FAKE_DOWNLOAD ? CUPTI_ACTIVITY_MEMCPY_KIND_DTOH
+                                                          : CUPTI_ACTIVITY_MEMCPY_KIND_DTOD};
         add_record(&copy, sizeof copy);
     } else if (!strikes("FAKE_CUPTI_MISSING", &operation)) {
         CUpti_ActivityKernel9 kernel = {
             .kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
             .start = start,
             .end = end,
+            .streamId = operation.stream,
+            .correlationId = ++last_correlation,
             .name = operation.kind == FAKE_GATE ? "_Z19" GATE_KERNEL_NAME "P4Gatem" : "work",
             .graphId = operation.kind == FAKE_GRAPH};
         add_record(&kernel, sizeof kernel);

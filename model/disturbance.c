@@ -12,6 +12,7 @@ static const char *const codes[CAUSE_COUNT] = {
     [CAUSE_PROGRAM_CHANGED] = "program_changed",
     [CAUSE_MISPLACED_BUFFERS] = "misplaced_buffers",
     [CAUSE_OUTPUT_OVERFLOW] = "output_overflow",
+    [CAUSE_UNSTEADY] = "unsteady",
 };
 
 static const char *const wordings[CAUSE_COUNT] = {
@@ -25,6 +26,7 @@ static const char *const wordings[CAUSE_COUNT] = {
     [CAUSE_PROGRAM_CHANGED] = "the program has changed since the first round",
     [CAUSE_MISPLACED_BUFFERS] = "buffers lay outside their NUMA binding",
     [CAUSE_OUTPUT_OVERFLOW] = "the program waited, because TMPDIR could not hold its output",
+    [CAUSE_UNSTEADY] = "time or clock never became steady during the warm-up",
 };
 
 const Mapping disturbance_mapping =

@@ -17,6 +17,7 @@ typedef enum {
     CAUSE_MISPLACED_BUFFERS, /* they lie outside the NUMA nodes that the cell is bound to */
     CAUSE_OUTPUT_OVERFLOW,   /* a program had to wait while its output was searched */
     CAUSE_TRACER,
+    CAUSE_UNSTEADY, /* `warmup: auto` ended at its cap */
     CAUSE_COUNT
 } Cause;
 

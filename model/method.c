@@ -23,6 +23,15 @@ const char *method_warmup_text(Arena *arena, const Method *method) {
                                 : arena_printf(arena, "%zu", method->warmup);
 }
 
+double method_steady_limit_s(const Method *method) {
+    return method->until_steady ? method->timeout_s / 4 : 0;
+}
+
+double method_enough_error(const Method *method) {
+    double finest = method->precision > 0 ? fmin(method->precision, method->tolerance) : method->tolerance;
+    return method->until_precise ? finest / 10 : 0;
+}
+
 /* A number is a count, so a time needs its unit. */
 static void put_warmup(json_t *object, const Method *method) {
     if (method->until_steady || method->warmup_s > 0) {
@@ -44,7 +53,9 @@ json_t *method_to_json(const Method *method) {
         put_count(object, "seed", method->seed);
         json_put_text(object, "summary", summary_names[method->summary]);
     }
-    if (method->min_time_s > 0) {
+    if (method->until_precise) {
+        json_put_text(object, "min_time", "auto");
+    } else if (method->min_time_s > 0) {
         json_object_set_new(object, "min_time", json_real(method->min_time_s));
     } else {
         put_count(object, "repetitions", method->repetitions);
@@ -86,7 +97,8 @@ void method_from_json(const json_t *object, Method *method) {
     method->warmup = method->until_steady   ? MIN_AUTOMATIC_WARMUPS
                      : method->warmup_s > 0 ? 1
                                             : count_at(object, "warmup");
-    method->min_time_s = amount_at(object, "min_time");
+    method->until_precise = text_equal(json_text_at(object, "min_time"), "auto");
+    method->min_time_s = method->until_precise ? AUTOMATIC_MIN_TIME_S : amount_at(object, "min_time");
     method->repetitions =
         method->min_time_s > 0 ? MIN_AUTOMATIC_REPETITIONS : count_at(object, "repetitions");
     method->rounds = count_at(object, "rounds");

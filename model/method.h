@@ -24,6 +24,7 @@ typedef struct {
     bool until_steady;  /* `warmup: auto`: more of them are run until the work is steady */
     size_t repetitions; /* the least number of timed repetitions in a round */
     double min_time_s;  /* more of them are run until this time is spent */
+    bool until_precise; /* `min_time: auto`: fewer are run if their median is already precise */
     size_t rounds;      /* the least number of rounds */
     double precision;   /* unless it is 0, more rounds are run until the intervals are this narrow */
     size_t max_rounds;  /* the most rounds that `precision` may ask for */
@@ -35,8 +36,17 @@ typedef struct {
     bool profile;
 } Method;
 
+#define AUTOMATIC_MIN_TIME_S 0.1
+
 /* As a scenario spells it: "3", "0.15s" or "auto". */
 const char *method_warmup_text(Arena *arena, const Method *method);
+
+/* The time that `warmup: auto` may take at most, which leaves most of the timeout to the rest; else 0. */
+double method_steady_limit_s(const Method *method);
+
+/* The relative standard error of a round's median at which `min_time: auto` ends; else 0. It is too small to
+ * matter to a verdict or to `precision`. */
+double method_enough_error(const Method *method);
 
 /* A new object with the scenario's keys that give this method, but for `tolerance`, which the database
  * keeps in a column of its own. `profile` is no key. */

@@ -72,3 +72,8 @@ void gpu_observe(Gpu *gpu, size_t siblings, json_t *conditions, Disturbance *dis
     observe_state(gpu->nvml, gpu->nvml_device, conditions, disturbance);
     observe_processes(gpu, siblings, conditions, disturbance);
 }
+
+double gpu_clock_mhz(const Gpu *gpu) {
+    int64_t clock_mhz = nvml_read(gpu->nvml, gpu->nvml_device, NVML_SM_CLOCK_MHZ);
+    return clock_mhz > 0 ? (double)clock_mhz : 0;
+}

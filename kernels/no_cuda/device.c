@@ -31,6 +31,11 @@ void gpu_observe(Gpu *gpu, size_t siblings, json_t *conditions, Disturbance *dis
     (void)disturbance;
 }
 
+double gpu_clock_mhz(const Gpu *gpu) {
+    (void)gpu;
+    return 0;
+}
+
 GpuWatch *gpu_watch_open(const GpuFacts *facts) {
     (void)facts;
     return NULL;

@@ -106,6 +106,8 @@ static json_t *job_to_json(const Job *job) {
     json_object_set_new(message, "warmup_s", job->warmup_s > 0 ? json_real(job->warmup_s) : NULL);
     json_object_set_new(message, "repetitions", json_integer((json_int_t)job->repetitions));
     json_object_set_new(message, "min_time_s", json_real(job->min_time_s));
+    json_object_set_new(message, "steady_limit_s", json_real(job->steady_limit_s));
+    json_object_set_new(message, "enough_error", json_real(job->enough_error));
     json_object_set_new(message, "seed", json_integer(job->seed));
     json_object_set_new(message, "profile", json_boolean(job->profile));
     json_object_set_new(message, "variants", json_string(job->variants));
@@ -201,6 +203,8 @@ static bool job_from_json(Arena *arena, json_t *message, Job *job, Error *error)
     job->warmup = (size_t)warmup;
     job->repetitions = (size_t)repetitions;
     job->seed = (uint32_t)seed;
+    job->steady_limit_s = fmax(0, json_number_at(message, "steady_limit_s"));
+    job->enough_error = fmax(0, json_number_at(message, "enough_error"));
     job->profile = json_is_true(json_object_get(message, "profile"));
     job->variants = json_text_at(message, "variants");
     job->trace_folder = json_text_at(message, "trace_folder");

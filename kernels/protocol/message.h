@@ -29,8 +29,10 @@ typedef struct {
     size_t metric_count;
     size_t warmup;            /* at least this many warm-ups, */
     double warmup_s;          /* and more until they have taken this long, up to MAX_REPETITIONS */
+    double steady_limit_s;    /* unless 0, also until the work is steady; see warmup.h. Never past this */
     size_t repetitions;       /* at least this many timed ones, */
     double min_time_s;        /* and more until they have taken this long, up to MAX_REPETITIONS */
+    double enough_error;      /* unless 0, only until their median's relative standard error is this small */
     uint32_t seed;            /* for the data; equal for all cells of an experiment */
     bool profile;             /* `run --profile`: a profiler is watching */
     const char *variants;     /* the folder that holds them, or NULL; see variant.h */

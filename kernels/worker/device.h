@@ -22,8 +22,11 @@ bool gpu_settle(Gpu *gpu, Error *error);
  * `siblings` processes on the GPU are gpuexp's own workers, which wait for their turn. */
 void gpu_observe(Gpu *gpu, size_t siblings, json_t *conditions, Disturbance *disturbance);
 
-/* The same for a GPU on which a program runs. It has no context, and does not count the program among the
- * other processes. NULL if the GPU cannot be watched, and the other functions take that. */
+/* The multiprocessors' present clock, or 0 if it is unknown. */
+double gpu_clock_mhz(const Gpu *gpu);
+
+/* As gpu_observe, for a GPU on which a program runs. It has no context, and does not count the program among
+ * the other processes. NULL if the GPU cannot be watched, and the other functions take that. */
 typedef struct GpuWatch GpuWatch;
 
 GpuWatch *gpu_watch_open(const GpuFacts *facts);

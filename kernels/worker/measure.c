@@ -25,6 +25,7 @@ typedef struct OpenCell {
     double timed_s;       /* spent in timed repetitions */
     double observed_at_s; /* on that same clock */
     double pace_s;
+    Repetitions series;
     bool has_enough;
 } OpenCell;
 
@@ -52,6 +53,7 @@ static bool run_once(OpenCell *run, Error *error) {
         range_end();
     }
     run->pace_s = clock_monotonic_s() - start_s;
+    repetitions_add(&run->series, measurement, run->pace_s, outcome->warmups == 0 && job->steady_limit_s > 0);
     return ok;
 }
 
@@ -68,15 +70,9 @@ static bool check_values(const OpenCell *run, Error *error) {
     return true;
 }
 
-static Repetitions repetitions_from(const OpenCell *run, size_t first, double spent_s) {
-    size_t count = run->outcome.count - first;
-    return (Repetitions){count, spent_s,
-                         count ? &run->outcome.values[first * run->measurement.job->metric_count] : NULL};
-}
-
 static bool warm_up(OpenCell *run, Error *error) {
     double start_s = clock_monotonic_s();
-    while (!warmup_is_over(&run->measurement, repetitions_from(run, 0, clock_monotonic_s() - start_s))) {
+    while (!warmup_is_over(&run->measurement, run->series, clock_monotonic_s() - start_s)) {
         if (!run_once(run, error)) {
             return false;
         }
@@ -93,7 +89,7 @@ static bool take_slice(OpenCell *run, const CellRequest *request, Error *error) 
         }
         run->timed_s += run->pace_s;
         run->has_enough =
-            repetitions_are_enough(measurement, repetitions_from(run, run->outcome.warmups, run->timed_s));
+            repetitions_are_enough(measurement, run->series, run->outcome.warmups, run->timed_s);
         if (measurement->gpu &&
             (run->has_enough || run->timed_s - run->observed_at_s >= observation_interval_s)) {
             gpu_observe(measurement->gpu, request->siblings, measurement->conditions,

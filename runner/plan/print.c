@@ -14,8 +14,10 @@ static const char *describe_rounds(Arena *arena, const Method *method) {
 
 static const char *describe_repetitions(Arena *arena, const Level *level) {
     const Method *method = &level->workload->method;
-    const char *filling =
-        method->min_time_s > 0 ? arena_printf(arena, " or more, for %g s", method->min_time_s) : "";
+    const char *filling = method->min_time_s > 0
+                              ? arena_printf(arena, " or more, for %s%g s",
+                                             method->until_precise ? "up to " : "", method->min_time_s)
+                              : "";
     static const char *const isolations[] = {[ISOLATION_ROUND] = "",
                                              [ISOLATION_CELL] = "; a process for each cell",
                                              [ISOLATION_REPETITION] = "; a process for each repetition"};

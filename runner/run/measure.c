@@ -26,9 +26,9 @@ static Outcome failure(Arena *arena, const Error *error) {
     return (Outcome){.status = OUTCOME_FAILED, .reason = arena_text(arena, error->message)};
 }
 
-/* Only a warm-up by time leaves their number to the worker. */
+/* Only a warm-up by time or until steady leaves their number to the worker. */
 static bool count_warmups(const Job *job, Outcome *outcome, Error *error) {
-    outcome->warmups = job->warmup_s > 0 ? outcome->warmups : job->warmup;
+    outcome->warmups = job->warmup_s > 0 || job->steady_limit_s > 0 ? outcome->warmups : job->warmup;
     return (outcome->warmups >= job->warmup && outcome->count >= outcome->warmups + job->repetitions) ||
            FAIL(error, "the worker returned too few repetitions");
 }
@@ -97,6 +97,7 @@ static Outcome ask_one_by_one(WorkerPool *pool, Arena *arena, const JobRequest *
     JobRequest single = *asked;
     single.job.warmup = 0;
     single.job.warmup_s = 0;
+    single.job.steady_limit_s = 0;
     single.job.repetitions = 1;
     single.job.min_time_s = 0;
     Outcome all = {.status = OUTCOME_OK, .conditions = arena_json(arena, json_object())};
@@ -194,8 +195,10 @@ Outcome workers_measure(WorkerPool *pool, Arena *arena, const Task *task, const 
                 .metric_count = task->record->metric_count,
                 .warmup = method->warmup,
                 .warmup_s = method->warmup_s,
+                .steady_limit_s = method_steady_limit_s(method),
                 .repetitions = method->repetitions,
                 .min_time_s = method->min_time_s,
+                .enough_error = method_enough_error(method),
                 .seed = method->seed,
                 .profile = method->profile,
                 .variants = pool->variants,

@@ -34,6 +34,7 @@ static Outcome measure_apart(WorkerPool *pool, Arena *arena, const Task *task, M
     method.until_steady = false;
     method.repetitions = 1;
     method.min_time_s = 0;
+    method.until_precise = false;
     return measure_traced(pool, arena, task, &method, trace);
 }
 

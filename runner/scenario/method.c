@@ -34,8 +34,9 @@ const MethodKey method_keys[KEY_COUNT + 1] = {
     [REPETITIONS] =
         {"repetitions", METHOD_COUNT, .minimum = 1, .maximum = MAX_REPETITIONS,
          .help = "Timed repetitions in each round; without it, at least 5 and until min_time is spent"},
-    [MIN_TIME] = {"min_time", METHOD_SECONDS, "0.1s",
-                  .help = "Time to fill with repetitions, unless they are given"},
+    [MIN_TIME] = {"min_time", METHOD_SECONDS, "auto", .automatic = "0.1s",
+                  .help = "Time to fill with repetitions, unless they are given; auto is 0.1s, or less if "
+                          "that is precise"},
     [ROUNDS] = {"rounds", METHOD_COUNT, "5", .minimum = 1, .maximum = SCENARIO_MAX_ROUNDS,
                 .help = "Independent repeats of the whole experiment, in fresh processes"},
     [PRECISION] = {"precision", METHOD_SHARE, .minimum = 1e-6,
@@ -187,6 +188,7 @@ bool method_read(const Scope *scope, const Node *level, const WorkloadSpec *spec
         .until_steady = is_auto[WARMUP],
         .repetitions = counted ? (size_t)values[REPETITIONS] : MIN_AUTOMATIC_REPETITIONS,
         .min_time_s = counted ? 0 : values[MIN_TIME],
+        .until_precise = !counted && is_auto[MIN_TIME],
         .rounds = (size_t)rounds,
         .precision = precise ? values[PRECISION] : 0,
         .max_rounds = (size_t)(precise ? fmax(values[MAX_ROUNDS], rounds) : rounds),

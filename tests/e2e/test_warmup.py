@@ -1,4 +1,4 @@
-"""`warmup` as a count and as a time."""
+"""`warmup` as a count, as a time and until steady, and when `min_time` ends early."""
 
 import json
 
@@ -10,6 +10,13 @@ LOOP = {"workload": "memory", "set": {"device": "cpu", "size": "4KiB", "threads"
 
 def scenario(workload, warmup, **keys):
     return json.dumps({"name": "s", "rounds": 1, "repetitions": 2, "warmup": warmup, **workload, **keys})
+
+
+def counting(expression):
+    """A program that reports a function of `n`, the number of its earlier runs."""
+    script = f"echo >> runs; n=$(($(wc -l < runs) - 1)); echo took $(({expression}))"
+    metrics = {"took": {"match": "took ([0-9]+)", "unit": "ms", "better": "lower"}}
+    return {"workload": "command", "command": ["sh", "-c", script], "metrics": metrics, "metric": "took"}
 
 
 class WarmupTest(ProgramTest):
@@ -44,6 +51,20 @@ class WarmupTest(ProgramTest):
         self.measure(scenario(LOOP, "0.3s", isolation="repetition"))
         self.assertGreater(self.counts()[0], 1)
         self.assertEqual(self.counts()[1], 2)
+
+    def test_auto_waits_for_the_level_at_which_the_work_stays(self):
+        rows = self.measure(scenario(counting("n < 13 ? 140 - 4 * n : 88"), "auto"))
+        self.assertAlmostEqual(rows[0]["value"], 0.088)
+        self.assertEqual(self.counts()[1], 2)
+        self.assertEqual(self.sql("SELECT DISTINCT disturbed FROM samples"), [(None,)])
+
+    def test_the_report_says_if_the_work_never_became_steady(self):
+        report = self.gpuexp("run", self.write(scenario(counting("100 + n"), "auto"))).stdout
+        self.assertIn("never became steady", " ".join(report.split()))
+
+    def test_auto_is_three_warm_ups_where_each_has_its_own_process(self):
+        self.measure(scenario(LOOP, "auto", isolation="repetition"))
+        self.assertEqual(self.counts(), (3, 2))
 
     def test_plan_export_and_compare_show_the_time(self):
         name = self.write(scenario(SLEEP, 1))

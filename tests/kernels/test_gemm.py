@@ -58,8 +58,8 @@ class GemmTest(FakeGpuTest):
     def test_its_own_warm_up_holds_unless_one_is_written_and_survives_the_export(self):
         levels = {"product": {"workload": "gemm", **SHAPE}, "copy": {"workload": "transfer"}}
         name = self.write(json.dumps({"name": "s", "metric": "time", "vary": {"part": levels}}))
-        self.assertRegex(self.gpuexp("plan", name).stdout, r"(?s)warm-ups for 1 s.*3 warm-ups")
-        self.assertNotIn("warm-ups for", self.gpuexp("plan", name, "--set", "warmup=2").stdout)
+        self.assertRegex(self.gpuexp("plan", name).stdout, r"(?s)warm-ups until steady.*3 warm-ups")
+        self.assertNotIn("until steady", self.gpuexp("plan", name, "--set", "warmup=2").stdout)
         self.gpuexp("run", name, "--rounds", 1, "--set", "device=99", code=3)
         exported = self.write(self.gpuexp("report", "--scenario").stdout, "again.yaml")
-        self.assertRegex(self.gpuexp("plan", exported).stdout, r"(?s)warm-ups for 1 s.*3 warm-ups")
+        self.assertRegex(self.gpuexp("plan", exported).stdout, r"(?s)warm-ups until steady.*3 warm-ups")

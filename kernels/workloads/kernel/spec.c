@@ -148,6 +148,7 @@ const WorkloadSpec kernel_spec = {
     .devices = IMPLEMENTED_ON(ON_GPU),
     .wants_baseline = true,
     .times_kernels = true,
+    .warmup = "auto",
     .parameters = parameters,
     .parameter_count = COUNT_OF(parameters),
     .fields = fields,

@@ -9,6 +9,9 @@
 const char *const isolation_names[ISOLATION_COUNT + 1] = {
     [ISOLATION_ROUND] = "round", [ISOLATION_CELL] = "cell", [ISOLATION_REPETITION] = "repetition"};
 
+const char *const interleave_names[INTERLEAVE_COUNT + 1] = {
+    [INTERLEAVE_BLOCKS] = "blocks", [INTERLEAVE_SLICES] = "slices", [INTERLEAVE_AUTO] = "auto"};
+
 const char *const summary_names[SUMMARY_COUNT + 1] = {[SUMMARY_MEDIAN] = "median", [SUMMARY_BEST] = "best"};
 
 static void put_count(json_t *object, const char *key, size_t count) {
@@ -49,6 +52,7 @@ json_t *method_to_json(const Method *method) {
     put_count(object, "rounds", method->rounds);
     if (method->timeout_s > 0) {
         json_put_text(object, "isolation", isolation_names[method->isolation]);
+        json_put_text(object, "interleave", interleave_names[method->interleave]);
         json_object_set_new(object, "timeout", json_real(method->timeout_s));
         put_count(object, "seed", method->seed);
         json_put_text(object, "summary", summary_names[method->summary]);
@@ -106,6 +110,7 @@ void method_from_json(const json_t *object, Method *method) {
     method->max_rounds = method->precision > 0 ? count_at(object, "max_rounds") : method->rounds;
     method->timeout_s = amount_at(object, "timeout");
     method->isolation = (Isolation)choice_at(object, "isolation", isolation_names);
+    method->interleave = (Interleave)choice_at(object, "interleave", interleave_names);
     method->summary = (Summary)choice_at(object, "summary", summary_names);
     method->seed = (uint32_t)count_at(object, "seed");
 }

@@ -9,11 +9,15 @@
 /* What gets a process of its own, from the coarsest to the finest. */
 typedef enum { ISOLATION_ROUND, ISOLATION_CELL, ISOLATION_REPETITION, ISOLATION_COUNT } Isolation;
 
+/* How finely the cells of a comparison take turns. A method that was stored without it had blocks. */
+typedef enum { INTERLEAVE_BLOCKS, INTERLEAVE_SLICES, INTERLEAVE_AUTO, INTERLEAVE_COUNT } Interleave;
+
 /* Which repetition stands for its round. */
 typedef enum { SUMMARY_MEDIAN, SUMMARY_BEST, SUMMARY_COUNT } Summary;
 
 /* As scenarios spell them, NULL-terminated. */
 extern const char *const isolation_names[ISOLATION_COUNT + 1];
+extern const char *const interleave_names[INTERLEAVE_COUNT + 1];
 extern const char *const summary_names[SUMMARY_COUNT + 1];
 
 enum { MIN_AUTOMATIC_WARMUPS = 3, MIN_AUTOMATIC_REPETITIONS = 5 };
@@ -31,6 +35,7 @@ typedef struct {
     double timeout_s;   /* 0 for imported figures, of whose method only the counts are known */
     double tolerance;   /* 0.02 for 2% */
     Isolation isolation;
+    Interleave interleave;
     Summary summary;
     uint32_t seed;
     bool profile;

@@ -14,6 +14,7 @@
 #include "model/method.h"
 #include "model/resolution.h"
 #include "model/screening.h"
+#include "model/slices.h"
 #include "model/span.h"
 #include "model/trace.h"
 #include "model/traits.h"
@@ -34,6 +35,7 @@ typedef struct {
 
     /* Filled by reading. */
     double *rounds; /* a value for each of the experiment's `round_count` rounds; NAN where not measured */
+    Slices *slices; /* for each of those rounds; NULL if none was in slices, or with `summary: best` */
     size_t samples; /* without warm-ups */
     Resolution resolution;
 } MetricRecord;

@@ -40,8 +40,9 @@ typedef struct {
     Arena *arena;
     const Method *method; /* of the experiment being read */
     size_t round_values_left;
-    Arena scratch;    /* of the cell being read */
-    Samples *samples; /* for each of its metrics */
+    Arena scratch;      /* of the cell being read */
+    Samples *samples;   /* for each of its metrics */
+    size_t round_count; /* likewise its own */
     Grains grains;
 } Reader;
 
@@ -66,8 +67,8 @@ static void settle_resolutions(Grains *grains) {
 }
 
 /* The query sorts by the metric's id, and ids rise with the metric's position in its cell. */
-static void read_values(Reader *reader, CellRecord *cell, size_t round, int64_t measurement,
-                        int64_t warmups) {
+static void read_values(Reader *reader, CellRecord *cell, size_t round, int64_t measurement, int64_t warmups,
+                        const json_t *slice_sizes) {
     Store *store = reader->store;
     sqlite3_stmt *row = database_statement_for(store, store_sql_read_values_sql, measurement);
 
@@ -89,6 +90,12 @@ static void read_values(Reader *reader, CellRecord *cell, size_t round, int64_t 
                 *ARENA_PUSH(reader->arena, cell->trace, cell->trace_count) =
                     (Sample){database_number(row, 3), value, (uint32_t)round, warmup};
             }
+        }
+        if (slice_sizes && samples->count > earlier) {
+            metric->slices =
+                metric->slices ? metric->slices : ARENA_NEW(reader->arena, Slices, reader->round_count);
+            metric->slices[round - 1] =
+                slices_cut(reader->arena, slice_sizes, samples->values + earlier, samples->count - earlier);
         }
         if (samples->count > earlier) {
             metric->rounds[round - 1] =
@@ -127,12 +134,22 @@ static void read_timeline(Reader *reader, CellRecord *cell) {
     }
 }
 
+/* The sizes of a round's slices, or NULL. The text is searched first, because parsing it is slow. */
+static const json_t *slice_sizes(Reader *reader, const char *conditions) {
+    bool pairs = reader->method->summary != SUMMARY_BEST && conditions &&
+                 strstr(conditions, "\"" SLICES_CONDITION "\":");
+    return pairs ? json_object_get(arena_json(&reader->scratch, json_loads(conditions, 0, NULL)),
+                                   SLICES_CONDITION)
+                 : NULL;
+}
+
 /* Reads either the rounds of screening, which the file counts down from -1, or the others. */
 static void read_rounds(Reader *reader, CellRecord *cell, size_t round_count, bool screening) {
     Store *store = reader->store;
     for (size_t m = 0; m < cell->metric_count; m++) {
         make_room_for_rounds(reader, &cell->metrics[m], round_count);
     }
+    reader->round_count = round_count;
     cell->conditions = ARENA_NEW(reader->arena, const char *, store->failed ? 0 : round_count);
     sqlite3_stmt *row = database_statement_for(store, store_sql_read_measurements_sql, cell->id);
     while (database_step(store, row)) {
@@ -153,7 +170,8 @@ static void read_rounds(Reader *reader, CellRecord *cell, size_t round_count, bo
             disturbance_add(&cell->disturbance, *disturbance);
         }
         cell->conditions[round - 1] = database_text(reader->arena, row, 4);
-        read_values(reader, cell, (size_t)round, sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 2));
+        read_values(reader, cell, (size_t)round, sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 2),
+                    slice_sizes(reader, cell->conditions[round - 1]));
     }
 }
 

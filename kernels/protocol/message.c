@@ -252,6 +252,15 @@ bool request_decode(Arena *arena, const char *line, CellRequest *request, Error 
     return !job || job_from_json(arena, members, job, error);
 }
 
+void job_set_counts(Job *job, size_t warmup, size_t repetitions) {
+    job->warmup = warmup;
+    job->warmup_s = 0;
+    job->steady_limit_s = 0;
+    job->repetitions = repetitions;
+    job->min_time_s = 0;
+    job->enough_error = 0;
+}
+
 bool job_is_warm(const Job *job, size_t warmups, double spent_s) {
     return warmups >= MAX_REPETITIONS || (warmups >= job->warmup && spent_s >= job->warmup_s);
 }
@@ -271,8 +280,10 @@ static json_t *encode_numbers(const double *numbers, size_t count) {
 
 char *outcome_encode(const Outcome *outcome, size_t metric_count) {
     if (outcome->is_open) {
-        return finish_line(json_pack("{s:s, s:b, s:f}", "status", open_status, "enough", outcome->has_enough,
-                                     "pace_s", outcome->pace_s));
+        return finish_line(json_pack("{s:s, s:b, s:f, s:b, s:o}", "status", open_status, "enough",
+                                     outcome->has_enough, "spent_s", outcome->spent_s, "left_running",
+                                     outcome->left_running, "values",
+                                     encode_numbers(outcome->values, outcome->values ? metric_count : 0)));
     }
     json_t *message = json_object();
     json_put_text(message, "status", status_names[outcome->status]);
@@ -315,9 +326,12 @@ bool outcome_decode(Arena *arena, const char *line, size_t metric_count, Outcome
     }
     const char *status = json_text_at(message, "status");
     if (text_equal(status, open_status)) {
-        *outcome = (Outcome){.is_open = true,
-                             .has_enough = json_is_true(json_object_get(message, "enough")),
-                             .pace_s = fmax(0, json_number_at(message, "pace_s"))};
+        *outcome =
+            (Outcome){.is_open = true,
+                      .has_enough = json_is_true(json_object_get(message, "enough")),
+                      .spent_s = fmax(0, json_number_at(message, "spent_s")),
+                      .left_running = json_is_true(json_object_get(message, "left_running")),
+                      .values = decode_numbers(arena, json_object_get(message, "values"), 1, metric_count)};
         return true;
     }
     if (!status || text_index(status, status_names) < 0) {

@@ -44,6 +44,9 @@ typedef struct {
     json_t *baseline_definition;
 } Job;
 
+/* Makes it ask for exactly that many of each kind. */
+void job_set_counts(Job *job, size_t warmup, size_t repetitions);
+
 /* Whether this many warm-ups, which took this long, are enough. */
 bool job_is_warm(const Job *job, size_t warmups, double spent_s);
 
@@ -76,10 +79,11 @@ typedef struct {
     double *started_s; /* of each repetition, since 1970 */
     double *values; /* in base units: values[repetition * metric_count + metric]; NAN for an optional one */
 
-    /* A cell that stays open tells only these, and keeps all else until it is closed. */
+    /* A cell that stays open tells only these, and the `values` of its latest repetition if it has one. */
     bool is_open;
-    bool has_enough; /* timed repetitions */
-    double pace_s;   /* how long its last repetition took, with its untimed parts; 0 before the first */
+    bool has_enough;   /* timed repetitions */
+    double spent_s;    /* in those so far, with their untimed parts */
+    bool left_running; /* a process that its program started is still there */
 } Outcome;
 
 /* Encoders return a line with its newline, which the caller frees. */

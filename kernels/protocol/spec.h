@@ -109,6 +109,7 @@ typedef struct {
     bool uses_cupti;     /* which stays attached and slows calls, so only such cells share its process */
     JitCache jit_cache;  /* a private one needs at least ISOLATION_CELL */
     bool is_attached;    /* it has gpuexp's standard input, and its output goes to gpuexp's standard error */
+    Ground turns;        /* what speaks for or against its taking turns with other cells */
 } WorkerNeeds;
 
 /* Why a cell's repetitions, run back to back, would not be the timed work alone; {0} if they would. An

@@ -58,6 +58,16 @@ void lifetime_kill_descendants(void) {
     }
 }
 
+bool lifetime_has_descendants(void) {
+    int adopts = 0;
+    prctl(PR_GET_CHILD_SUBREAPER, &adopts);
+    pid_t ended = adopts ? 1 : -1;
+    while (ended > 0) {
+        ended = waitpid(-1, NULL, WNOHANG);
+    }
+    return ended == 0;
+}
+
 /* A worker that was started by hand or under a debugger shares a group that is not its to end. */
 static bool leads_group(void) {
     return getpgrp() == getpid();

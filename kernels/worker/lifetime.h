@@ -16,5 +16,8 @@ void lifetime_adopt_orphans(void);
  * or that outlast SIGKILL by seconds. Safe in a signal handler. */
 void lifetime_kill_descendants(void);
 
+/* Whether that would find any. */
+bool lifetime_has_descendants(void);
+
 /* Asks whatever else is left in the worker's process group to end. */
 void lifetime_end(void);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "kernels/worker/enough.h"
+#include "kernels/worker/lifetime.h"
 #include "kernels/worker/probes.h"
 #include "kernels/worker/readings.h"
 #include "kernels/worker/warmup.h"
@@ -246,7 +247,11 @@ static Outcome take_steps(WorkerState *worker, OpenCell *run, const CellRequest 
     bool ok = (!request->job || set_up(worker, run, &error)) &&
               (!request->warms_up || warm_up(run, &error)) && take_slice(run, request, &error);
     if (ok && !request->closes) {
-        return (Outcome){.is_open = true, .has_enough = run->has_enough, .pace_s = run->pace_s};
+        return (Outcome){.is_open = true,
+                         .has_enough = run->has_enough,
+                         .spent_s = run->timed_s,
+                         .left_running = lifetime_has_descendants(),
+                         .values = run->measurement.values};
     }
     if (wind_up(worker, run, ok && conclude(run, &error), &error)) {
         return run->outcome;

@@ -58,7 +58,7 @@ static void analyse_metric(ComparisonResult *comparison, const MetricRecord *wan
         if (result && cell->record->status == CELL_OK) {
             const MetricRecord *metric = &cell->record->metrics[result - cell->metrics];
             series[i] = (Series){metric->rounds, baseline_for(cell, wanted, result), metric->higher_is_better,
-                                 metric->resolution};
+                                 metric->resolution, metric->slices};
         }
     }
     estimate_levels(series, count, round_count, tolerance, outcomes);
@@ -82,7 +82,7 @@ static void analyse_other_metrics(ComparisonResult *comparison, const CellResult
         /* A metric that is still unfilled has the name of an earlier one in its cell. It gets no baseline. */
         if (!cell->metrics[m].record) {
             Series alone = {cell->record->status == CELL_OK ? metric->rounds : NULL, NO_BASELINE, true,
-                            metric->resolution};
+                            .resolution = metric->resolution};
             LevelOutcome outcome;
             estimate_levels(&alone, 1, round_count, tolerance, &outcome);
             cell->metrics[m] = metric_result(metric, outcome);
@@ -110,7 +110,8 @@ static void rank(ComparisonResult *comparison, size_t round_count, double tolera
         const CellResult *cell = &comparison->cells[i];
         const MetricRecord *metric = cell->record->metrics;
         if (has_full_figure(cell) && (cell->record->traits.product || cell != comparison->baseline)) {
-            series[i] = (Series){metric->rounds, NO_BASELINE, metric->higher_is_better, metric->resolution};
+            series[i] = (Series){metric->rounds, NO_BASELINE, metric->higher_is_better, metric->resolution,
+                                 metric->slices};
         }
     }
     ranking_find(series, count, round_count, tolerance, rankings);

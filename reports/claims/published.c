@@ -133,7 +133,10 @@ static const char *measure_ratio(Arena *arena, const Claim *claim, const CellRes
             return lack;
         }
         const MetricRecord *metric = selection_metric(&claim->entry->selection, cells[i])->record;
-        series[i] = (Series){.rounds = metric->rounds, .baseline = 1, .resolution = metric->resolution};
+        series[i] = (Series){.rounds = metric->rounds,
+                             .baseline = 1,
+                             .resolution = metric->resolution,
+                             .slices = metric->slices};
     }
     estimate_levels(series, 2, claim->experiment->round_count, claim->experiment->method.tolerance, outcomes);
     *ratio = outcomes[0].change;

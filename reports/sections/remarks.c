@@ -122,6 +122,32 @@ static Remark on_counters(Arena *arena, Place place) {
     return (Remark){"No counters", json_string_value(cause)};
 }
 
+static bool read_interleaving(const CellRecord *cell, size_t round, Interleaving *interleaving) {
+    json_t *conditions = cell_conditions(cell, round);
+    bool is_known = interleaving_read(conditions, interleaving);
+    json_decref(conditions);
+    return is_known;
+}
+
+/* A comparison only ever goes from slices to blocks. A dropped cell had neither, and goes with its baseline. */
+static Remark on_interleaving(Arena *arena, Place place) {
+    const CellResult *cell = cell_was_dropped(place.cell->record) ? place.cell->baseline : place.cell;
+    size_t rounds = cell ? cell_round_count(place.experiment, cell->record) : 0;
+    Interleaving first;
+    Interleaving last;
+    if (rounds == 0 || !read_interleaving(cell->record, 0, &first)) {
+        return (Remark){0};
+    }
+    if (first.in_slices && read_interleaving(cell->record, rounds - 1, &last) && !last.in_slices) {
+        return (Remark){"In slices, then in blocks", ground_text(last.ground)};
+    }
+    const char *ground = ground_text(first.ground);
+    if (first.in_slices && first.ground == GROUND_CARRY_OVER) {
+        ground = arena_printf(arena, "%s, but %s; check with `interleave: blocks`", ground_text(GROUND_ASKED), ground);
+    }
+    return (Remark){first.in_slices ? "In slices" : "In blocks", ground};
+}
+
 static Remark on_planning(Arena *arena, Place place) {
     return (Remark){"Note", arena_text(arena, place.comparison->record->note)};
 }
@@ -204,7 +230,7 @@ static const struct {
     {on_planning, .needs_figure = true},     {on_limit, .needs_figure = true},
     {on_assumed_link, .needs_figure = true}, {on_boost, .needs_figure = true},
     {on_disturbance, .needs_figure = true},  {on_counters, .needs_figure = true},
-    {on_status, .needs_figure = false},
+    {on_interleaving, .needs_figure = true}, {on_status, .needs_figure = false},
 };
 
 /* The levels and the contexts that some cells have. */

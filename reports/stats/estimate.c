@@ -1,6 +1,7 @@
 #include "reports/stats/estimate.h"
 
 #include "base/arena.h"
+#include "base/median.h"
 #include "reports/stats/mean.h"
 #include "reports/stats/peaks.h"
 
@@ -42,6 +43,37 @@ static void set_change(LevelOutcome *outcome, Estimate change, Shift shift, doub
     outcome->p_value = shift_p_value(shift);
 }
 
+/* The mean of the middle half. As a median does, it bears the pairs that a step in the noise fell between,
+ * and unlike one it moves when a level is in a slow mode more often than the other. It sorts `terms`. */
+static double interquartile_mean(double *terms, size_t count) {
+    median(terms, count);
+    Moments middle = {0};
+    for (size_t i = (count + 1) / 4; i < count - (count + 1) / 4; i++) {
+        moments_add(&middle, terms[i]);
+    }
+    return middle.mean;
+}
+
+/* A round's ratio, or else its difference. */
+static double change_in(const Series *level, const Series *baseline, size_t round, bool geometric) {
+    Slices own = level->slices ? level->slices[round] : (Slices){0};
+    Slices other = baseline->slices ? baseline->slices[round] : (Slices){0};
+    size_t count = own.count < other.count ? own.count : other.count;
+    if (count == 0 ||
+        (geometric && !(all_positive(own.medians, count) && all_positive(other.medians, count)))) {
+        return geometric ? level->rounds[round] / baseline->rounds[round]
+                         : level->rounds[round] - baseline->rounds[round];
+    }
+    Arena scratch = {0};
+    double *terms = ARENA_NEW(&scratch, double, count);
+    for (size_t i = 0; i < count; i++) {
+        terms[i] = geometric ? log(own.medians[i] / other.medians[i]) : own.medians[i] - other.medians[i];
+    }
+    double middle = interquartile_mean(terms, count);
+    arena_clear(&scratch);
+    return geometric ? exp(middle) : middle;
+}
+
 static void compare(const Series *level, const Series *baseline, size_t round_count, LevelOutcome *outcome) {
     bool geometric = outcome->geometric;
     Mean change = {.geometric = geometric};
@@ -50,7 +82,7 @@ static void compare(const Series *level, const Series *baseline, size_t round_co
         double value = level->rounds[r];
         double reference = baseline->rounds[r];
         if (!isnan(value) && !isnan(reference)) {
-            mean_add(&change, geometric ? value / reference : value - reference);
+            mean_add(&change, change_in(level, baseline, r, geometric));
             mean_add_rounding(&change, value, level->resolution);
             mean_add_rounding(&change, reference, baseline->resolution);
             moments_add(&base, reference);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/resolution.h"
+#include "model/slices.h"
 #include "reports/stats/interval.h"
 
 #include <stdbool.h>
@@ -28,6 +29,8 @@ typedef struct {
     size_t baseline;      /* another series; its own index, or any past the last, for none */
     bool higher_is_better;
     Resolution resolution;
+    const Slices
+        *slices; /* for each round, or NULL. Where both sides have some, they give the round's change */
 } Series;
 
 typedef struct {

@@ -44,8 +44,9 @@ bool precision_reached(const ComparisonRecord *comparison, size_t round_count, d
     for (size_t i = 0; i < count; i++) {
         const CellRecord *cell = &comparison->cells[i];
         if (cell->status == CELL_OK && !cell_was_dropped(cell) && cell->metrics[0].rounds) {
-            series[i] = (Series){cell->metrics[0].rounds, cell->baseline, true,
-                                 resolution_of_rounds(&arena, cell->metrics, round_count)};
+            series[i] =
+                (Series){cell->metrics[0].rounds, cell->baseline, true,
+                         resolution_of_rounds(&arena, cell->metrics, round_count), cell->metrics[0].slices};
         }
     }
     estimate_levels(series, count, round_count, 0, outcomes);

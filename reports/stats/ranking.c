@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -14,6 +15,22 @@ static int by_score(const void *left, const void *right) {
     const Entrant *b = right;
     return a->score != b->score ? (a->score > b->score) - (a->score < b->score)
                                 : (a->position > b->position) - (a->position < b->position);
+}
+
+/* Slices tell two levels apart whose own figures the host's noise has swapped. */
+static void sort_by_change(Entrant *entrants, size_t count, const Series *series, const LevelOutcome *outcomes) {
+    for (Entrant *entrant = entrants; entrant < entrants + count; entrant++) {
+        Estimate change = outcomes[entrant->position].relative;
+        double sign = series[entrant->position].higher_is_better ? -1 : 1;
+        entrant->score = entrant == entrants ? 0 : change.rounds > 0 ? sign * change.value : (double)INFINITY;
+    }
+    qsort(entrants, count, sizeof *entrants, by_score);
+}
+
+static void set_against_first(const Entrant *entrants, size_t count, Series *series) {
+    for (size_t i = 0; i < count; i++) {
+        series[entrants[i].position].baseline = entrants->position;
+    }
 }
 
 /* Each level is set against the best as against a baseline, with Holm's correction for their number. That the
@@ -40,8 +57,11 @@ void ranking_find(const Series *series, size_t count, size_t round_count, double
         }
     }
     qsort(entrants, entrant_count, sizeof *entrants, by_score);
-    for (size_t i = 0; i < entrant_count; i++) {
-        against[entrants[i].position].baseline = entrants->position;
+    set_against_first(entrants, entrant_count, against);
+    if (entrant_count > 0 && series[entrants->position].slices) {
+        estimate_levels(against, count, round_count, tolerance, outcomes);
+        sort_by_change(entrants, entrant_count, series, outcomes);
+        set_against_first(entrants, entrant_count, against);
     }
     estimate_levels(against, count, round_count, tolerance, outcomes);
     for (size_t i = 0; i < entrant_count; i++) {

@@ -25,8 +25,10 @@ static const char *describe_repetitions(Arena *arena, const Level *level) {
                          : method->warmup_s > 0 ? arena_printf(arena, "warm-ups for %g s", method->warmup_s)
                                                 : arena_printf(arena, "%zu warm-up%s", method->warmup,
                                                                text_plural(method->warmup));
-    return arena_printf(arena, "%s and %zu repetition%s%s%s", warmup, method->repetitions,
-                        text_plural(method->repetitions), filling, isolations[method->isolation]);
+    static const char *const interleavings[] = {
+        [INTERLEAVE_BLOCKS] = "; in blocks", [INTERLEAVE_SLICES] = "; in slices", [INTERLEAVE_AUTO] = ""};
+    return arena_printf(arena, "%s and %zu repetition%s%s%s%s", warmup, method->repetitions,
+                        text_plural(method->repetitions), filling, isolations[method->isolation], method->profile ? "" : interleavings[method->interleave]);
 }
 
 /* The configurations of a product share a line, which the first of them gives. NULL for the others. */

@@ -13,13 +13,39 @@ typedef struct {
     const char *jit_cache; /* the private folder, or NULL */
 } JobRequest;
 
-void workers_clear(WorkerPool *pool) {
-    Error error;
-    if (!worker_stop(pool->worker, &error)) {
-        error_set(&error, "warning: after its last cell, %s", error.message);
-        progress_message(pool->progress, error.message);
+void workers_keep(WorkerPool *pool, const size_t *processes, size_t count) {
+    for (LiveWorker *live = pool->live; live < pool->live + COUNT_OF(pool->live); live++) {
+        bool is_kept = false;
+        for (size_t i = 0; i < count; i++) {
+            is_kept = is_kept || live->process == processes[i];
+        }
+        Error error;
+        if (!is_kept && !worker_stop(live->worker, &error)) {
+            error_set(&error, "warning: after its last cell, %s", error.message);
+            progress_message(pool->progress, error.message);
+        }
+        live->worker = is_kept ? live->worker : NULL;
     }
-    pool->worker = NULL;
+}
+
+void workers_clear(WorkerPool *pool) {
+    workers_keep(pool, NULL, 0);
+}
+
+/* The place of the task's worker, or else a free one. */
+static LiveWorker *place_of(WorkerPool *pool, const Task *task) {
+    LiveWorker *vacant = pool->live;
+    for (LiveWorker *live = pool->live; live < pool->live + COUNT_OF(pool->live); live++) {
+        if (live->worker && live->process == task->slot.process) {
+            return live;
+        }
+        vacant = live->worker ? vacant : live;
+    }
+    return vacant;
+}
+
+bool workers_have(WorkerPool *pool, const Task *task) {
+    return place_of(pool, task)->worker != NULL;
 }
 
 static Outcome failure(Arena *arena, const Error *error) {
@@ -33,33 +59,50 @@ static bool count_warmups(const Job *job, Outcome *outcome, Error *error) {
            FAIL(error, "the worker returned too few repetitions");
 }
 
-static Outcome ask(WorkerPool *pool, Arena *arena, const JobRequest *asked) {
+static Outcome send_request(WorkerPool *pool, Arena *arena, const JobRequest *asked,
+                            const CellRequest *steps) {
     Error error;
-    if (!pool->worker) {
+    LiveWorker *live = place_of(pool, asked->task);
+    if (!live->worker) {
         char **environment = task_environment(arena, asked->task, &asked->job.settings, asked->jit_cache);
-        pool->worker = worker_start(&(WorkerCommand){asked->task->needs.program, "serve", pool->folder,
+        live->worker = worker_start(&(WorkerCommand){asked->task->needs.program, "serve", pool->folder,
                                                      environment, asked->task->needs.is_attached},
                                     &error);
-        pool->process = asked->task->slot.process;
+        live->process = asked->task->slot.process;
     }
-    char *request = request_encode(
-        &(CellRequest){.job = &asked->job, .warms_up = true, .slice = MAX_REPETITIONS, .closes = true});
-    const char *line = pool->worker ? worker_ask(pool->worker, request, &asked->watch, &error) : NULL;
+    char *request = request_encode(steps);
+    const char *line = live->worker ? worker_ask(live->worker, request, &asked->watch, &error) : NULL;
     free(request);
 
     Outcome outcome;
     bool answered = line && outcome_decode(arena, line, asked->job.metric_count, &outcome, &error);
-    answered = answered && (outcome.status != OUTCOME_OK || count_warmups(&asked->job, &outcome, &error));
+    if (answered && outcome.status == OUTCOME_OK) {
+        answered =
+            (outcome.is_open != steps->closes || FAIL(&error, "the worker answered another request")) &&
+            (outcome.is_open || count_warmups(&asked->job, &outcome, &error));
+    }
     if (!answered) {
         outcome = failure(arena, &error);
     }
     if (!answered || outcome.ends_worker) {
         /* The outcome already has the cause of the failure, so an error from stopping the worker is
          * ignored. */
-        worker_stop(pool->worker, &error);
-        pool->worker = NULL;
+        worker_stop(live->worker, &error);
+        live->worker = NULL;
     }
     return outcome;
+}
+
+Outcome workers_ask(WorkerPool *pool, Arena *arena, const Task *task, const Job *job,
+                    const CellRequest *request, const Watch *watch) {
+    return send_request(pool, arena, &(JobRequest){task, *job, .watch = *watch}, request);
+}
+
+/* A block. */
+static Outcome ask(WorkerPool *pool, Arena *arena, const JobRequest *asked) {
+    return send_request(
+        pool, arena, asked,
+        &(CellRequest){.job = &asked->job, .warms_up = true, .slice = MAX_REPETITIONS, .closes = true});
 }
 
 /* Asks a process that ends with its answer. Where the cache must be cold, each gets an empty one. */
@@ -95,11 +138,7 @@ static void add_repetition(Arena *arena, const Outcome *one, size_t metric_count
 static Outcome ask_one_by_one(WorkerPool *pool, Arena *arena, const JobRequest *asked) {
     const Job *job = &asked->job;
     JobRequest single = *asked;
-    single.job.warmup = 0;
-    single.job.warmup_s = 0;
-    single.job.steady_limit_s = 0;
-    single.job.repetitions = 1;
-    single.job.min_time_s = 0;
+    job_set_counts(&single.job, 0, 1);
     Outcome all = {.status = OUTCOME_OK, .conditions = arena_json(arena, json_object())};
     if (asked->task->needs.jit_cache == JIT_CACHE_WARM) {
         Outcome filling = ask_fresh(pool, arena, single);
@@ -138,8 +177,7 @@ static Outcome ask_alone(WorkerPool *pool, Arena *arena, JobRequest asked) {
         return failure(arena, &error);
     }
     asked.jit_cache = cache.path;
-    bool one_by_one =
-        needs->isolation == ISOLATION_REPETITION && !asked.task->cell->level->workload->spec->starts_programs;
+    bool one_by_one = needs->isolation == ISOLATION_REPETITION && !task_starts_programs(asked.task);
     Outcome outcome = one_by_one ? ask_one_by_one(pool, arena, &asked) : ask_fresh(pool, arena, asked);
     scratch_close(&cache);
     return outcome;
@@ -168,11 +206,7 @@ static const GpuFacts *gpu_of(const WorkerPool *pool, const Task *task) {
     return facts_gpu(facts, takes_only_gpu ? 0 : task->cell->placement->gpu);
 }
 
-Outcome workers_measure(WorkerPool *pool, Arena *arena, const Task *task, const Method *method,
-                        TraceFolder *trace) {
-    if (task->prepared && task->prepared->status != OUTCOME_OK) {
-        return *task->prepared;
-    }
+Job workers_job(const WorkerPool *pool, Arena *arena, const Task *task, const Method *method) {
     const Level *level = task->cell->level;
     const char **metrics = ARENA_NEW(arena, const char *, task->record->metric_count);
     const char **units = ARENA_NEW(arena, const char *, task->record->metric_count);
@@ -180,33 +214,41 @@ Outcome workers_measure(WorkerPool *pool, Arena *arena, const Task *task, const 
         metrics[i] = task->record->metrics[i].name;
         units[i] = task->record->metrics[i].unit;
     }
-    if (pool->process != task->slot.process) {
-        workers_clear(pool); /* before the clock starts: the last worker's exit is not this cell's time */
+    Job job = {.workload = level->workload->spec->name,
+               .settings = plan_settings(arena, level, &task->active->comparison->context),
+               .definition = level->workload->definition,
+               .gpu = gpu_of(pool, task),
+               .binding = task->cell->placement->binding,
+               .metrics = metrics,
+               .units = units,
+               .metric_count = task->record->metric_count,
+               .warmup = method->warmup,
+               .warmup_s = method->warmup_s,
+               .steady_limit_s = method_steady_limit_s(method),
+               .repetitions = method->repetitions,
+               .min_time_s = method->min_time_s,
+               .enough_error = method_enough_error(method),
+               .seed = method->seed,
+               .profile = method->profile,
+               .variants = pool->variants};
+    add_baseline(arena, task, &job);
+    return job;
+}
+
+Outcome workers_measure(WorkerPool *pool, Arena *arena, const Task *task, const Method *method,
+                        TraceFolder *trace) {
+    if (task->prepared && task->prepared->status != OUTCOME_OK) {
+        return *task->prepared;
     }
+    /* Before the clock starts: the last worker's exit is not this cell's time. */
+    workers_keep(pool, &task->slot.process, 1);
     JobRequest asked = {
         .task = task,
-        .job = {.workload = level->workload->spec->name,
-                .settings = plan_settings(arena, level, &task->active->comparison->context),
-                .definition = level->workload->definition,
-                .gpu = gpu_of(pool, task),
-                .binding = task->cell->placement->binding,
-                .metrics = metrics,
-                .units = units,
-                .metric_count = task->record->metric_count,
-                .warmup = method->warmup,
-                .warmup_s = method->warmup_s,
-                .steady_limit_s = method_steady_limit_s(method),
-                .repetitions = method->repetitions,
-                .min_time_s = method->min_time_s,
-                .enough_error = method_enough_error(method),
-                .seed = method->seed,
-                .profile = method->profile,
-                .variants = pool->variants,
-                .trace_folder = trace ? trace->scratch.path : NULL},
+        .job = workers_job(pool, arena, task, method),
         .watch = {clock_monotonic_s() + method->timeout_s, method->timeout_s, progress_tick, pool->progress,
                   trace ? stop_tracers : NULL, trace},
     };
-    add_baseline(arena, task, &asked.job);
+    asked.job.trace_folder = trace ? trace->scratch.path : NULL;
     return task->needs.isolation == ISOLATION_ROUND ? ask(pool, arena, &asked)
                                                     : ask_alone(pool, arena, asked);
 }

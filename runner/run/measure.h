@@ -6,14 +6,18 @@
 #include "runner/run/task.h"
 #include "runner/trace/folder.h"
 
-/* Holds the worker that the next task may share. */
+typedef struct {
+    WorkerProcess *worker; /* NULL for a free place */
+    size_t process;
+} LiveWorker;
+
+/* Holds the workers that the next tasks may share. There are several only for cells that take turns. */
 typedef struct {
     const Machine *machine;
     const char *folder; /* the scenario's */
     Progress *progress;
     const char *variants; /* the folder that holds them, or NULL */
-    WorkerProcess *worker;
-    size_t process;
+    LiveWorker live[MAX_OPEN_CELLS];
 } WorkerPool;
 
 /* `method` is the cell's in this round. With a `trace`, every repetition is traced through it. Whatever goes
@@ -21,5 +25,15 @@ typedef struct {
 Outcome workers_measure(WorkerPool *pool, Arena *arena, const Task *task, const Method *method,
                         TraceFolder *trace);
 
-/* Ends the worker, so that the next task gets a fresh one. */
+/* The two parts of that. Asking starts the task's worker unless it has one, so workers_keep comes first. */
+Job workers_job(const WorkerPool *pool, Arena *arena, const Task *task, const Method *method);
+Outcome workers_ask(WorkerPool *pool, Arena *arena, const Task *task, const Job *job,
+                    const CellRequest *request, const Watch *watch);
+
+bool workers_have(WorkerPool *pool, const Task *task);
+
+/* Ends all workers but those of these processes. */
+void workers_keep(WorkerPool *pool, const size_t *processes, size_t count);
+
+/* Ends them all, so that the next task gets a fresh one. */
 void workers_clear(WorkerPool *pool);

@@ -6,7 +6,7 @@
 #include "reports/stats/precision.h"
 #include "runner/process/signals.h"
 #include "runner/run/builds.h"
-#include "runner/run/measure.h"
+#include "runner/run/interleave.h"
 #include "runner/run/named_files.h"
 #include "runner/run/prepare.h"
 #include "runner/run/screening.h"
@@ -33,6 +33,7 @@ typedef struct {
     bool screening;    /* the rounds of screening come first, and are counted apart */
     size_t unrunnable; /* configurations that could not run */
     size_t round;
+    size_t position;   /* how many cells have run in it */
     size_t last_round; /* as far as is known */
 } Rounds;
 
@@ -77,13 +78,24 @@ bool rounds_are_over(const ExperimentRecord *experiment, const ComparisonRecord 
            !needs_round(&experiment->method, comparison, rounds_whole(experiment, comparison) + 1);
 }
 
-static double main_value(Arena *scratch, const Task *task, const MeasurementRecord *measurement) {
-    size_t timed = measurement->count - measurement->warmup;
-    double *values = ARENA_NEW(scratch, double, timed);
-    for (size_t i = 0; i < timed; i++) {
-        values[i] = measurement->values[(measurement->warmup + i) * measurement->cell->metric_count];
+static double *main_values(Arena *scratch, const MeasurementRecord *measurement) {
+    double *values = ARENA_NEW(scratch, double, measurement->count - measurement->warmup);
+    for (size_t i = measurement->warmup; i < measurement->count; i++) {
+        values[i - measurement->warmup] = measurement->values[i * measurement->cell->metric_count];
     }
-    return round_value(task->active->method, task->record->metrics, values, timed);
+    return values;
+}
+
+static double main_value(Arena *scratch, const Task *task, const MeasurementRecord *measurement) {
+    return round_value(task->active->method, task->record->metrics, main_values(scratch, measurement),
+                       measurement->count - measurement->warmup);
+}
+
+/* `earlier` rounds are there already. */
+static void push_round(Arena *arena, MetricRecord *metric, size_t earlier, double value, Slices slices) {
+    size_t count = earlier;
+    *ARENA_PUSH(arena, metric->rounds, count) = value;
+    *ARENA_PUSH(arena, metric->slices, earlier) = slices;
 }
 
 static Method method_of(const Rounds *rounds, const Task *task) {
@@ -92,13 +104,12 @@ static Method method_of(const Rounds *rounds, const Task *task) {
 }
 
 /* Screening and the stopping rule read the main metric's value in each round from the record. */
-static void keep_samples(Rounds *rounds, Arena *scratch, const Task *task, size_t position,
-                         const Outcome *outcome) {
+static void keep_samples(Rounds *rounds, Arena *scratch, const Task *task, const Outcome *outcome) {
     const MeasurementRecord measurement = {
         .cell = task->record,
         .round = rounds->round,
         .screening = rounds->screening,
-        .position = position,
+        .position = rounds->position,
         .conditions = outcome->conditions,
         .disturbance = outcome->disturbance,
         .timeline = outcome->timeline,
@@ -115,9 +126,13 @@ static void keep_samples(Rounds *rounds, Arena *scratch, const Task *task, size_
     }
     task->record->status = CELL_OK;
     if (task->active->method->precision > 0) {
-        size_t earlier = rounds->round - 1;
-        *ARENA_PUSH(&rounds->arena, task->record->metrics[0].rounds, earlier) =
-            main_value(scratch, task, &measurement);
+        const json_t *sizes = task->active->method->summary == SUMMARY_BEST
+                                  ? NULL
+                                  : json_object_get(outcome->conditions, SLICES_CONDITION);
+        push_round(&rounds->arena, task->record->metrics, rounds->round - 1,
+                   main_value(scratch, task, &measurement),
+                   slices_cut(&rounds->arena, sizes, main_values(scratch, &measurement),
+                              outcome->count - outcome->warmups));
     }
 }
 
@@ -169,49 +184,130 @@ static void check_program(Rounds *rounds, Arena *scratch, Task *task, Outcome *o
     }
 }
 
-static Outcome measure_with_files(Rounds *rounds, Arena *scratch, Task *task, Trace **trace) {
+/* A task from before it is measured until its outcome is stored. */
+typedef struct {
+    Task *task;
+    const char *name;
+    NamedFiles files;
+    Trace *trace;
+} Attempt;
+
+static Attempt begin_task(Rounds *rounds, Arena *scratch, Task *task) {
     const Level *level = task->cell->level;
-    Settings settings = plan_settings(scratch, level, &task->active->comparison->context);
-    NamedFiles files = named_files_find(scratch, rounds->pool.folder, level->workload->spec,
-                                        level->workload->definition, &settings);
-    const Method method = method_of(rounds, task);
-    Outcome outcome = task->tracing == TRACING_OFF || rounds->screening
-                          ? workers_measure(&rounds->pool, scratch, task, &method, NULL)
-                          : tracing_measure(&rounds->pool, scratch, task, &method, trace);
-    const char *changed = named_files_changed_input(&files, rounds->input_stamps);
-    if (changed) {
-        return (Outcome){.status = OUTCOME_FAILED,
-                         .reason = arena_printf(scratch, "the file %s has changed during the run", changed)};
-    }
-    if (outcome.status == OUTCOME_OK) {
-        named_files_record(&files, rounds->digests, outcome.conditions);
-    }
-    return outcome;
+    const Settings *context = &task->active->comparison->context;
+    const char *name = plan_cell_name(scratch, task->active->experiment, level, context);
+    Settings settings = plan_settings(scratch, level, context);
+    return (Attempt){task, name,
+                     .files = named_files_find(scratch, rounds->pool.folder, level->workload->spec,
+                                               level->workload->definition, &settings)};
 }
 
-static bool run_task(Rounds *rounds, Task *task, size_t position, Error *error) {
-    Arena scratch = {0};
-    const ActiveComparison *active = task->active;
-    const char *name =
-        plan_cell_name(&scratch, active->experiment, task->cell->level, &active->comparison->context);
-    progress_begin(rounds->progress, rounds->round, rounds->last_round,
-                   rounds->screening ? arena_printf(&scratch, "screening %s", name) : name);
-    Trace *trace = NULL;
-    Outcome outcome = measure_with_files(rounds, &scratch, task, &trace);
+static void check_files(Rounds *rounds, Arena *scratch, const NamedFiles *files, Outcome *outcome) {
+    const char *changed = named_files_changed_input(files, rounds->input_stamps);
+    if (changed) {
+        *outcome =
+            (Outcome){.status = OUTCOME_FAILED,
+                      .reason = arena_printf(scratch, "the file %s has changed during the run", changed)};
+    } else if (outcome->status == OUTCOME_OK) {
+        named_files_record(files, rounds->digests, outcome->conditions);
+    }
+}
+
+static bool commit_if_due(Rounds *rounds, ActiveComparison *active, Error *error) {
+    bool ends_round = --active->cells_left == 0;
+    if (ends_round && rounds->screening) {
+        screening_drop(active, rounds->round, rounds->store); /* in one transaction with its evidence */
+    }
+    if (!ends_round && clock_monotonic_s() - rounds->committed_s < commit_interval_s) {
+        return true;
+    }
+    bool ok = store_commit(rounds->store, error);
+    rounds->committed_s = clock_monotonic_s();
+    return ok;
+}
+
+static bool end_task(Rounds *rounds, Arena *scratch, const Attempt *attempt, Outcome outcome, Error *error) {
+    Task *task = attempt->task;
+    task->is_due = false;
+    rounds->position++;
+    check_files(rounds, scratch, &attempt->files, &outcome);
     if (outcome.status == OUTCOME_FAILED) {
         signals_await_slurm();
     }
-    check_program(rounds, &scratch, task, &outcome);
-    bool ok = text_equal(build_stamp(&scratch), rounds->build_stamp);
-    if (!ok) {
-        error_set(error, "gpuexp was rebuilt or replaced during the run");
-    } else if (outcome.status == OUTCOME_OK) {
-        keep_samples(rounds, &scratch, task, position, &outcome);
-    } else if (!signals_caught()) {
-        give_up(rounds, &scratch, task, name, &outcome);
+    check_program(rounds, scratch, task, &outcome);
+    if (!text_equal(build_stamp(scratch), rounds->build_stamp)) {
+        return FAIL(error, "gpuexp was rebuilt or replaced during the run");
     }
-    ok = ok && (!trace || store_add_trace(rounds->store, task->record, trace, error));
+    if (outcome.status == OUTCOME_OK) {
+        if (task->active->has_chosen && !rounds->screening) {
+            Interleaving taken = task->active->interleaving;
+            taken.in_slices = json_object_get(outcome.conditions, SLICES_CONDITION) != NULL;
+            interleaving_record(taken, outcome.conditions);
+        }
+        keep_samples(rounds, scratch, task, &outcome);
+    } else if (!signals_caught()) {
+        give_up(rounds, scratch, task, attempt->name, &outcome);
+    }
     progress_advance(rounds->progress);
+    return (!attempt->trace || store_add_trace(rounds->store, task->record, attempt->trace, error)) &&
+           commit_if_due(rounds, task->active, error);
+}
+
+static bool run_block(Rounds *rounds, Task *task, Error *error) {
+    Arena scratch = {0};
+    Attempt attempt = begin_task(rounds, &scratch, task);
+    progress_begin(rounds->progress, rounds->round, rounds->last_round,
+                   rounds->screening ? arena_printf(&scratch, "screening %s", attempt.name) : attempt.name);
+    const Method method = method_of(rounds, task);
+    Outcome outcome = task->tracing == TRACING_OFF || rounds->screening
+                          ? workers_measure(&rounds->pool, &scratch, task, &method, NULL)
+                          : tracing_measure(&rounds->pool, &scratch, task, &method, &attempt.trace);
+    bool ok = end_task(rounds, &scratch, &attempt, outcome, error);
+    arena_clear(&scratch);
+    return ok;
+}
+
+/* Afterwards all tasks have run, or one has failed, or the comparison takes blocks. */
+static bool run_slices(Rounds *rounds, Task *const *tasks, size_t count, Error *error) {
+    Arena scratch = {0};
+    Attempt *attempts = ARENA_NEW(&scratch, Attempt, count);
+    for (size_t i = 0; i < count; i++) {
+        attempts[i] = begin_task(rounds, &scratch, tasks[i]);
+    }
+    progress_begin(rounds->progress, rounds->round, rounds->last_round,
+                   arena_printf(&scratch, "%s, by turns with %zu more", attempts->name, count - 1));
+    Outcome *outcomes[MAX_OPEN_CELLS] = {0};
+    interleave_measure(&rounds->pool, &scratch, tasks, count, outcomes);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = !outcomes[i] || end_task(rounds, &scratch, &attempts[i], *outcomes[i], error);
+    }
+    arena_clear(&scratch);
+    return ok;
+}
+
+/* Runs those cells of the comparison that take turns, in the order of the round. The others stay due. */
+static bool run_together(Rounds *rounds, ActiveComparison *active, const Slot *slots, Error *error) {
+    Arena scratch = {0};
+    Task **tasks = ARENA_NEW(&scratch, Task *, active->cells_left);
+    size_t count = 0;
+    for (size_t found = 0; found < active->cells_left; slots++) {
+        Task *task = &rounds->list.tasks[slots->cell];
+        found += task->active == active;
+        if (task->active == active && (!task->prepared || task->prepared->status == OUTCOME_OK)) {
+            tasks[count++] = task;
+        }
+    }
+    bool ok = true;
+    while (ok && !signals_caught() && interleave_wants_turns(tasks, count)) {
+        ok = run_slices(rounds, tasks, count, error);
+        size_t due = 0;
+        for (size_t i = 0; i < count; i++) {
+            tasks[due] = tasks[i];
+            due += tasks[i]->is_due;
+        }
+        count = due;
+    }
     arena_clear(&scratch);
     return ok;
 }
@@ -244,19 +340,18 @@ static size_t draw_up_round(Rounds *rounds) {
 }
 
 static bool run_round(Rounds *rounds, size_t count, Error *error) {
+    rounds->position = 0;
+    for (size_t i = 0; i < count; i++) {
+        rounds->list.tasks[rounds->slots[i].cell].is_due = true;
+    }
     bool ok = true;
     for (size_t i = 0; ok && i < count && !signals_caught(); i++) {
         Task *task = &rounds->list.tasks[rounds->slots[i].cell];
-        ok = run_task(rounds, task, i + 1, error);
-        bool ends_round = --task->active->cells_left == 0;
-        if (ends_round && rounds->screening) {
-            screening_drop(task->active, rounds->round,
-                           rounds->store); /* in one transaction with its evidence */
+        if (!rounds->screening && task->active->begun_round != rounds->round) {
+            task->active->begun_round = rounds->round;
+            ok = run_together(rounds, task->active, &rounds->slots[i], error);
         }
-        if (ok && (ends_round || clock_monotonic_s() - rounds->committed_s >= commit_interval_s)) {
-            ok = store_commit(rounds->store, error);
-            rounds->committed_s = clock_monotonic_s();
-        }
+        ok = ok && (!task->is_due || signals_caught() || run_block(rounds, task, error));
     }
     workers_clear(&rounds->pool);
     return ok;
@@ -314,12 +409,17 @@ static size_t recall_rounds(Rounds *rounds, const ScenarioRecord *record) {
         task->program_sha256 = whole || task->record->screening.round_count
                                    ? build_of_program(&rounds->arena, task->record)
                                    : NULL;
-        double *values = NULL;
-        for (size_t count = 0; count < whole;) {
-            double value = task->record->metrics[0].rounds[count];
-            *ARENA_PUSH(&rounds->arena, values, count) = value;
+        MetricRecord *metric = task->record->metrics;
+        const MetricRecord read = *metric;
+        metric->rounds = NULL;
+        metric->slices = NULL;
+        for (size_t r = 0; r < whole; r++) {
+            push_round(&rounds->arena, metric, r, read.rounds[r], read.slices ? read.slices[r] : (Slices){0});
         }
-        task->record->metrics[0].rounds = values;
+        if (whole > 0) {
+            json_t *conditions = arena_json(&rounds->arena, cell_conditions(task->record, whole - 1));
+            task->active->has_chosen = interleaving_read(conditions, &task->active->interleaving);
+        }
     }
     return most;
 }
@@ -367,6 +467,7 @@ bool rounds_run(const Plan *plan, ScenarioRecord *record, Store *store, Progress
     }
     for (size_t i = 0; i < rounds.list.task_count; i++) {
         rounds.list.tasks[i].record->metrics[0].rounds = NULL;
+        rounds.list.tasks[i].record->metrics[0].slices = NULL;
     }
     preparation_close(&preparation);
     arena_clear(&rounds.arena);

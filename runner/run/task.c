@@ -95,6 +95,10 @@ const Level *task_baseline(const Task *task) {
     return spec->wants_baseline && baseline && baseline->workload->spec == spec ? baseline : NULL;
 }
 
+bool task_starts_programs(const Task *task) {
+    return task->cell->level->workload->spec->starts_programs;
+}
+
 bool cell_is_alive(const CellRecord *cell) {
     return cell->status == CELL_PENDING || (cell->status == CELL_OK && !cell_was_dropped(cell));
 }

@@ -11,7 +11,10 @@ typedef struct {
     ComparisonRecord *record;
     const Method *method; /* of the stored run */
     bool finished;
-    size_t cells_left; /* in the current round */
+    bool has_chosen; /* its `interleaving`, in this run or in the one that it resumes */
+    Interleaving interleaving;
+    size_t begun_round; /* the latest that one of its cells has come up in */
+    size_t cells_left;  /* in the current round */
 } ActiveComparison;
 
 typedef enum { TRACING_OFF, TRACING_APART, TRACING_TIMED_RUNS } Tracing;
@@ -22,6 +25,7 @@ typedef struct {
     CellRecord *record;
     WorkerNeeds needs; /* its spec's, with the isolation that holds for it */
     Slot slot;
+    bool is_due;                /* it has yet to run in the current round */
     bool screens;               /* it is part of the current round of screening */
     const Outcome *prepared;    /* of the variant that it needs, or NULL */
     const char *program_sha256; /* in its first round, if it starts a program */
@@ -41,6 +45,8 @@ TaskList task_list_create(Arena *arena, const Plan *plan, ScenarioRecord *record
 
 /* The baseline that the task's jobs carry, or NULL. */
 const Level *task_baseline(const Task *task);
+
+bool task_starts_programs(const Task *task);
 
 /* Whether it has not failed, and has been neither skipped nor dropped. */
 bool cell_is_alive(const CellRecord *cell);

@@ -65,7 +65,7 @@ static const Node *fixed_parameters(const Draft *draft) {
                          (text_equal(pair->name, draft->experiment->variable) &&
                           (!draft->named || map == &layers.maps[2])) ||
                          (map == &layers.maps[2] && draft_overrides_product(draft, pair));
-            if (pair->key->used && !swept && !method_has_key(pair->name)) {
+            if (pair->key->used && !swept && !method_has_key(draft->scope->taken, pair->name)) {
                 node_put(arena, set, pair);
             }
         }

@@ -21,6 +21,7 @@ enum {
     TIMEOUT,
     TOLERANCE,
     ISOLATION,
+    INTERLEAVE,
     SUMMARY,
     SEED,
     KEY_COUNT
@@ -49,16 +50,18 @@ const MethodKey method_keys[KEY_COUNT + 1] = {
                    .help = "The difference below which two levels count as the same"},
     [ISOLATION] = {"isolation", METHOD_CHOICE, "round", .choices = isolation_names,
                    .help = "What gets a process of its own"},
+    [INTERLEAVE] = {"interleave", METHOD_CHOICE, "auto", .choices = interleave_names, .gives_way = true,
+                    .help = "Whether compared cells take turns within a round; auto where that does no harm"},
     [SUMMARY] = {"summary", METHOD_CHOICE, "median", .choices = summary_names,
                  .help = "Which repetition stands for its round"},
     [SEED] = {"seed", METHOD_COUNT, .maximum = UINT32_MAX,
               .help = "Fixes the order of cells and their data; random without it"},
 };
 
-bool method_has_key(const char *name) {
+bool method_has_key(const TextList *taken, const char *name) {
     for (const MethodKey *key = method_keys; key->name; key++) {
         if (text_equal(key->name, name)) {
-            return true;
+            return !(key->gives_way && taken && text_list_has(taken, name));
         }
     }
     return false;
@@ -117,7 +120,7 @@ typedef enum { NOWHERE, AT_TOP, IN_EXPERIMENT, ON_COMMAND_LINE, IN_LEVEL } Nearn
 
 static Nearness find(const Scope *scope, const Node *level, const char *name, const Pair **pair) {
     const Pair *places[] = {NULL, node_pair(scope->top, name), node_pair(scope->own, name),
-                            scope_override(scope, name),
+                            method_has_key(scope->taken, name) ? scope_override(scope, name) : NULL,
                             method_key_fits_level(name) ? node_pair(level, name) : NULL};
     Nearness nearness = IN_LEVEL;
     while (nearness > NOWHERE && !places[nearness]) {
@@ -195,6 +198,7 @@ bool method_read(const Scope *scope, const Node *level, const WorkloadSpec *spec
         .timeout_s = values[TIMEOUT],
         .tolerance = values[TOLERANCE],
         .isolation = (Isolation)values[ISOLATION],
+        .interleave = (Interleave)values[INTERLEAVE],
         .summary = (Summary)values[SUMMARY],
         .seed = (uint32_t)values[SEED],
     };

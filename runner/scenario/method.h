@@ -14,13 +14,15 @@ typedef struct {
     double maximum; /* of a count */
     const char *const *choices;
     const char *automatic; /* if the key takes `auto`: the value from which that starts */
+    bool gives_way; /* scenarios older than the key may have a variable of its name, which `--set` then means */
     const char *help;
 } MethodKey;
 
 /* The last entry has no name. */
 extern const MethodKey method_keys[];
 
-bool method_has_key(const char *name);
+/* `taken` is as in Scope, and may be NULL. A key that has given way does not count. */
+bool method_has_key(const TextList *taken, const char *name);
 
 /* Whether a named level may set the key. Rounds and the like are the same for all levels. */
 bool method_key_fits_level(const char *name);

@@ -16,7 +16,7 @@ static const char *misplaced_hint(const char *name) {
     if (workload_has_key(name)) {
         return "it is no parameter: write it beside `set`, or in a named level whose workload has it";
     }
-    return method_has_key(name) ? "it is no parameter: write it beside `set`, for the whole experiment"
+    return method_has_key(NULL, name) ? "it is no parameter: write it beside `set`, for the whole experiment"
                                 : NULL;
 }
 
@@ -54,8 +54,11 @@ bool refuse_unused_parameter(const Reader *reader, const Pair *pair, const Exper
     return REFUSE(reader, pair->key, hint, "nothing uses the parameter '%s'", pair->key->text);
 }
 
-/* Whether the name of a workload's key is a parameter or a variable in this experiment. */
+/* Whether the name of a key is a parameter or a variable in this experiment. */
 static bool has_use_for(const Draft *draft, const char *name) {
+    if (method_has_key(NULL, name)) {
+        return !method_has_key(draft->scope->taken, name);
+    }
     for (size_t i = 0; workload_has_key(name) && i < draft->workload_count; i++) {
         if (!workload_owns_key(&draft->workloads[i], name) &&
             workload_uses(&draft->workloads[i], ON_BOTH, name)) {
@@ -128,7 +131,7 @@ static bool is_swept(const Draft *draft, const char *name) {
  * used even if every named level overrides it. A `--set` does not, since it would have no effect. */
 static bool apply(const Draft *draft, const Pair *pair, bool is_override) {
     if (is_override &&
-        (method_has_key(pair->name) || is_swept(draft, pair->name) ||
+        (method_has_key(draft->scope->taken, pair->name) || is_swept(draft, pair->name) ||
          text_equal(pair->name, draft->experiment->variable) || draft_overrides_product(draft, pair))) {
         return true;
     }

@@ -42,6 +42,11 @@ static void note_if_used(Arena *arena, const Workload *workload, const char *nam
 }
 
 void workload_note_taken(Arena *arena, const Workload *workload, TextList *taken) {
+    for (const MethodKey *key = method_keys; workload->spec && key->name; key++) {
+        if (key->gives_way) {
+            note_if_used(arena, workload, key->name, taken);
+        }
+    }
     for (const WorkloadSpec *const *spec = workload_specs; workload->spec && *spec; spec++) {
         for (size_t i = 0; (*spec)->uses && spec_parameter_at(*spec, i); i++) {
             if (!spec_parameter_at(*spec, i)->is_reserved) {

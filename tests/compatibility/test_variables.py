@@ -10,7 +10,10 @@ RESERVED = set(
     "device affinity numa timer energy command metrics check setup prepare cleanup source entry arguments "
     "launch_grid launch_block launch_shared bytes_moved compare".split()
 )
-PLANNED = "cache trace counters flops arithmetic options link library host_entry product where fill inputs"
+PLANNED = (
+    "cache trace counters flops arithmetic options link library host_entry product where fill inputs "
+    "interleave"
+)
 ONCE = {"name": "s", "rounds": 1, "warmup": 0, "repetitions": 1}
 
 
@@ -52,6 +55,13 @@ class Variables(ProgramTest):
         words = [f"{{{name}}}" for name in names]
         command = {"workload": "command", "command": ["echo", *words], "check": "^[789 ]+$"}
         self.check(names, command, {"workload": "command", "command": ["true"]})
+
+    def test_an_override_means_the_variable_and_the_key_stays_a_key(self):
+        command = {"workload": "command", "command": ["echo", "{interleave}"], "check": "^4$"}
+        scenario = {**ONCE, **command, "set": {"interleave": 2}, "interleave": "blocks"}
+        self.write(json.dumps(scenario))
+        self.gpuexp("run", "scenario.yaml", "--set", "interleave=4")
+        self.assertEqual(self.sql("SELECT json_extract(method, '$.interleave') FROM experiments"), [("blocks",)])
 
     def kernel(self, source, grid):
         shape = {"launch_grid": grid, "launch_block": 1, "set": {"device": 99}}

@@ -1,9 +1,11 @@
 /* Errors and devices of the fake CUDA. */
 #include "tests/fake/fake.h"
 
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/file.h>
 
 static int calls;
 static cudaError_t wreck;
@@ -155,6 +157,10 @@ bool fake_has_context; /* for the fake NVML */
 
 cudaError_t cudaSetDevice(int device) {
     FAKE_CALL()
+    const char *lock = getenv("FAKE_EXCLUSIVE");
+    if (lock && !fake_has_context && flock(open(lock, O_CREAT | O_CLOEXEC, 0600), LOCK_EX | LOCK_NB) != 0) {
+        return cudaErrorDevicesUnavailable;
+    }
     fake_has_context = true;
     current_device = device;
     return gpu_of(device) < 0 ? cudaErrorInvalidDevice : cudaSuccess;

@@ -30,6 +30,7 @@
  *   CUDA_LAUNCH_BLOCKING=1  launches block, so the gate times out
  *   FAKE_THROTTLE=BITS      NVML's reasons for lowered clocks; by default the GPU is idle
  *   FAKE_OTHER_PROCESSES=N  other processes on the GPU
+ *   FAKE_EXCLUSIVE=FILE     the compute mode allows one process, which holds a lock on that file
  *   FAKE_PROGRAM_PID=FILE   the process whose id is in that file is on the GPU, while it exists
  *   FAKE_MPS=1              this process and those are clients of an MPS server
  *   FAKE_WATTS=N            the power that NVML and its energy counter show; below 0, there is no counter

@@ -103,7 +103,7 @@ static Rates level_rates(World world, size_t levels, size_t rounds) {
         Series series[LEVELS];
         LevelOutcome outcomes[LEVELS];
         for (size_t i = 0; i < levels; i++) {
-            series[i] = (Series){run.rounds[i], 0, world.as_rate, run.resolutions[i]};
+            series[i] = (Series){run.rounds[i], 0, world.as_rate, run.resolutions[i], NULL};
         }
         estimate_levels(series, levels, rounds, 0.02, outcomes);
         bool differs = false;

@@ -65,7 +65,8 @@ TEST(a_node_must_lie_more_than_a_step_behind_its_peers) {
     Estimate estimates[NODES];
     for (size_t i = 0; i < NODES; i++) {
         LevelOutcome outcome;
-        Series series = {(double[]){values[i], values[i], values[i]}, 0, false, {.step = 1, .steady = true}};
+        Series series = {
+            (double[]){values[i], values[i], values[i]}, 0, false, {.step = 1, .steady = true}, NULL};
         estimate_levels(&series, 1, 3, 0.02, &outcome);
         estimates[i] = outcome.estimate;
     }

@@ -100,7 +100,10 @@ static Traits traits(const CellSettings *cell) {
 }
 
 static WorkerNeeds needs(const CellSettings *cell) {
-    return (WorkerNeeds){.is_attached = command_settings(cell)->attach};
+    bool may_share_files =
+        json_object_get(cell->definition, "setup") || json_object_get(cell->definition, "cleanup");
+    return (WorkerNeeds){.is_attached = command_settings(cell)->attach,
+                         .turns = may_share_files ? GROUND_SHARED_STATE : GROUND_NEEDS_TRIAL};
 }
 
 const WorkloadSpec command_spec = {

@@ -278,6 +278,19 @@ static Traits traits(const CellSettings *cell) {
     return traits;
 }
 
+/* A copy engine moves page-locked memory past the CPU, and draws little power. The host's clock would also
+ * see the GPU switch between two workers. Peer access holds for a whole process. */
+static WorkerNeeds needs(const CellSettings *cell) {
+    const TransferSettings *transfer = transfer_settings(cell);
+    bool is_locked = transfer->memory == MEMORY_PINNED || transfer->memory == MEMORY_WRITE_COMBINED ||
+                     transfer->memory == MEMORY_REGISTERED;
+    bool is_harmless = is_locked && !transfer->staged && transfer->engine == BY_COPY &&
+                       !transfer->on_devices && cell->timer != TIMER_WALL;
+    return (WorkerNeeds){.turns = transfer->peer_access ? GROUND_SHARED_STATE
+                                  : is_harmless         ? GROUND_HARMLESS
+                                                        : GROUND_CARRY_OVER};
+}
+
 const WorkloadSpec transfer_spec = {
     .name = "transfer",
     .help = "Copies between host and GPU, within a GPU, or between two",
@@ -290,5 +303,6 @@ const WorkloadSpec transfer_spec = {
     .resolve = resolve,
     .ignores = ignores,
     .traits = traits,
+    .needs = needs,
     .check = check,
 };

@@ -1,7 +1,7 @@
 /* Small helpers for device code. Blocks are whole warps. */
 #pragma once
 
-#include "kernels/cuda/tally.h"
+#include "kernels/worker/tally.h"
 
 #include <cstddef>
 

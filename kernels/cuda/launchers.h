@@ -1,7 +1,7 @@
 /* The kernels that all GPU workloads share. A launcher returns the status of its launch. */
 #pragma once
 
-#include "kernels/cuda/tally.h"
+#include "kernels/worker/tally.h"
 #include "kernels/protocol/pattern.h"
 
 #include <cuda_runtime_api.h>

@@ -18,3 +18,12 @@ bool measurement_is_optional(const Measurement *measurement, size_t metric) {
         }
     }
 }
+
+void measurement_warn(Measurement *measurement, const char *code, const char *message, const char *detail) {
+    json_t *conditions = measurement->conditions;
+    if (!json_object_get(conditions, "warnings")) {
+        json_object_set_new(conditions, "warnings", json_array());
+    }
+    json_array_append_new(json_object_get(conditions, "warnings"),
+                          json_pack("{ss ss ss*}", "code", code, "message", message, "detail", detail));
+}

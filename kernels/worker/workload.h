@@ -48,6 +48,9 @@ typedef struct {
 /* Gives a metric its value in this repetition. A metric that the job did not ask for is dropped. */
 void measurement_report(Measurement *measurement, const char *metric, double value);
 
+/* Adds to the condition `warnings`, which marks the cell's verdict. `detail` may be NULL. */
+void measurement_warn(Measurement *measurement, const char *code, const char *message, const char *detail);
+
 /* Whether the job's metric with that index may stay without a value. */
 bool measurement_is_optional(const Measurement *measurement, size_t metric);
 

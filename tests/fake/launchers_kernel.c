@@ -1,3 +1,4 @@
+#include "kernels/cuda/distance.h"
 #include "kernels/workloads/kernel/launchers.h"
 #include "tests/fake/fake.h"
 

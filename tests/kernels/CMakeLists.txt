@@ -4,7 +4,7 @@ list(FILTER command_parts EXCLUDE REGEX "/(cpu|spec)\\.c$")
 add_library(worker_parts STATIC ${command_parts}
             ${PROJECT_SOURCE_DIR}/kernels/cuda/pcie.c ${PROJECT_SOURCE_DIR}/kernels/worker/free_memory.c
             ${PROJECT_SOURCE_DIR}/kernels/cuda/kernel_time.c ${PROJECT_SOURCE_DIR}/kernels/cuda/counter_sums.c
-            ${PROJECT_SOURCE_DIR}/kernels/worker/steady.c
+            ${PROJECT_SOURCE_DIR}/kernels/worker/steady.c ${PROJECT_SOURCE_DIR}/kernels/worker/match.c
             ${PROJECT_SOURCE_DIR}/kernels/worker/warmup.c ${PROJECT_SOURCE_DIR}/kernels/worker/enough.c
             ${PROJECT_SOURCE_DIR}/kernels/worker/numa_maps.c ${PROJECT_SOURCE_DIR}/kernels/worker/streaming.c ${PROJECT_SOURCE_DIR}/kernels/workloads/kernel/compare.c)
 target_link_libraries(worker_parts PUBLIC gpuexp_specs)

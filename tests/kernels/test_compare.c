@@ -65,13 +65,13 @@ static ResultMatch match_on(Arena *arena, const Launch *launch, Product product,
         expected[i] = multiply(arena, launch, product, (Draw){data, i}, PLAIN);
         measure(result, (Allowance){0}, other, expected[i], &distances);
     }
-    Scale scale = compare_scale(&distances);
+    Scale scale = match_scale(&distances);
     distances = (Distances){0};
     for (unsigned i = 0; i < rule.draws; i++) {
-        measure(result, compare_allowance(result, rule, scale),
+        measure(result, match_allowance(rule, scale),
                 multiply(arena, launch, product, (Draw){data, i}, variant), expected[i], &distances);
     }
-    return compare_match(result, rule, scale, &distances);
+    return match_judge(rule, scale, &distances);
 }
 
 typedef enum { PASSES, IS_WARNED_OF, FAILS } Fate;

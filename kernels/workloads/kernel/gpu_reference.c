@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/json.h"
-#include "kernels/workloads/kernel/launchers.h"
+#include "kernels/cuda/distance.h"
 
 #include <stdlib.h>
 
@@ -196,7 +196,7 @@ static bool measure_next(const Expected *expected, const Argument *result, Compa
     contents.count = distances->elements;
     unsigned index = distances->count++;
     return CUDA(launch_distance(actual, draw_at(expected, result, index), contents,
-                                compare_allowance(result, rule, expected->scale), &distances->draws[index]),
+                                match_allowance(rule, expected->scale), &distances->draws[index]),
                 error);
 }
 
@@ -232,7 +232,7 @@ static bool calibrate(const Verification *check, size_t index, Data data, Error 
         !measure_all(expected, result, rule, other, elements, &distances, error)) {
         return false;
     }
-    expected->scale = compare_scale(&distances);
+    expected->scale = match_scale(&distances);
     expected->of_other_inputs = MATCH_FAR_OFF;
     if (!compare_has_input(baseline, START_SEEDED)) {
         bool has_file = compare_has_input(baseline, START_COPIED);
@@ -245,10 +245,10 @@ static bool calibrate(const Verification *check, size_t index, Data data, Error 
         if (!measure_all(expected, result, rule, other, elements, &distances, error)) {
             return false;
         }
-        expected->scale.spread = compare_scale(&distances).spread;
+        expected->scale.spread = match_scale(&distances).spread;
     }
     bool ok = measure_all(expected, result, rule, other, elements, &distances, error);
-    expected->of_other_inputs = compare_match(result, rule, expected->scale, &distances);
+    expected->of_other_inputs = match_judge(rule, expected->scale, &distances);
     return ok;
 }
 

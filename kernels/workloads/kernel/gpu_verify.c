@@ -15,15 +15,6 @@ typedef struct {
     const char *faults[DATA_COUNT]; /* unless the match is close */
 } Verifier;
 
-static void warn(const Verification *check, const char *code, const char *message, const char *detail) {
-    json_t *conditions = check->measurement->conditions;
-    if (!json_object_get(conditions, "warnings")) {
-        json_object_set_new(conditions, "warnings", json_array());
-    }
-    json_array_append_new(json_object_get(conditions, "warnings"),
-                          json_pack("{ss ss ss*}", "code", code, "message", message, "detail", detail));
-}
-
 /* Finds the results that can be compared, and records why the others cannot. */
 static void choose_results(Verification *check) {
     Arena *arena = check->measurement->arena;
@@ -75,9 +66,9 @@ static bool try_on(Verification *check, Data data, Verifier *trials, Error *erro
         const Argument *result = check->results[i];
         CompareRule rule = compare_rule(&check->own->launch, result, data);
         Scale scale = check->reference->expected[i][data].scale;
-        trials[i].matches[data] = compare_match(result, rule, scale, &distances[i]);
+        trials[i].matches[data] = match_judge(rule, scale, &distances[i]);
         if (trials[i].matches[data] != MATCH_CLOSE) {
-            trials[i].faults[data] = compare_describe(arena, result, rule, scale, &distances[i]);
+            trials[i].faults[data] = match_describe(arena, rule, scale, &distances[i]);
         }
     }
     return ok;
@@ -95,7 +86,7 @@ static bool try_on_signed_data(Verification *check, Verifier *trials, Error *err
                     error->message);
     }
     check->measurement->lost_gpu = true;
-    warn(check, "signed_crash",
+    measurement_warn(check->measurement, "signed_crash",
          "results were checked on positive inputs alone, because a kernel crashed or hung on signed "
          "ones. " WAYS_TO_FILL,
          error->message);
@@ -130,7 +121,7 @@ static void warn_if_blind(const Verification *check, bool tried_signed) {
     for (size_t i = 0; i < check->result_count; i++) {
         bool moves = check->reference->expected[i][DATA_TIMED].scale.spread > 0;
         if (!would_fail_other_inputs(check, i, tried_signed) && (moves || !any_tells)) {
-            warn(check, "blind",
+            measurement_warn(check->measurement, "blind",
                  arena_printf(
                      check->measurement->arena,
                      "the check of '%s' is blind: the baseline's results for other inputs would pass too. "
@@ -149,7 +140,7 @@ static void warn_of_doubts(const Verification *check, const Verifier *trials, bo
         bool is_cleared = tried_signed && trial->matches[DATA_SIGNED] == MATCH_CLOSE &&
                           check->reference->expected[i][DATA_SIGNED].of_other_inputs >= MATCH_WRONG;
         if (trial->matches[DATA_SIGNED] >= MATCH_WRONG) {
-            warn(check, "signed_mismatch",
+            measurement_warn(check->measurement, "signed_mismatch",
                  arena_printf(
                      arena,
                      "'%s' matches the baseline's on positive inputs, but not on signed ones. " WAYS_TO_FILL,
@@ -157,7 +148,7 @@ static void warn_of_doubts(const Verification *check, const Verifier *trials, bo
                  trial->faults[DATA_SIGNED]);
         } else if (trial->matches[DATA_SIGNED] == MATCH_DOUBTFUL ||
                    (trial->matches[DATA_TIMED] == MATCH_DOUBTFUL && !is_cleared)) {
-            warn(check, "imprecise",
+            measurement_warn(check->measurement, "imprecise",
                  arena_printf(arena,
                               "'%s' is within the tolerance, but hardly closer to the baseline's than "
                               "results for other inputs are. Choose a `fill` on which results vary more",
@@ -196,7 +187,7 @@ bool verify_instance(Instance *own, Measurement *measurement, Error *error) {
             return false;
         }
         /* It makes no difference which of the two rounds its inputs. */
-        own->launch.rounds_to = compare_coarser(own->launch.rounds_to, check.baseline.launch.rounds_to);
+        own->launch.rounds_to = element_coarser(own->launch.rounds_to, check.baseline.launch.rounds_to);
         choose_results(&check);
     }
     if (check.result_count == 0) {

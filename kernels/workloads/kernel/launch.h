@@ -2,18 +2,9 @@
 #pragma once
 
 #include "base/error.h"
+#include "kernels/protocol/element.h"
 #include "kernels/protocol/roofline.h"
-#include "kernels/workloads/kernel/contents.h"
-
-typedef struct {
-    const char *name;
-    const char *name_in_c;
-    unsigned bytes;
-    unsigned fraction_bits; /* 0 for an integer */
-    bool is_signed;
-    double tolerance;  /* the default, for each element */
-    double mean_error; /* the default, as a share of the results' magnitude; see compare.h */
-} ElementType;
+#include "kernels/protocol/contents.h"
 
 /* What a kernel does with a buffer. */
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/launchers.h"
-#include "kernels/workloads/kernel/distance.h"
+#include "kernels/protocol/contents.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,10 +12,6 @@ cudaError_t launch_contents_reset(void *buffer, Contents contents);
 
 /* Adds the number of elements that are as they started to the tally. */
 cudaError_t launch_contents_count_unchanged(const void *buffer, Contents contents, Tally *tally);
-
-/* Waits for the result, which it writes to the host's `distance`. */
-cudaError_t launch_distance(const void *actual, const void *expected, Contents contents, Allowance allowance,
-                            Distance *distance);
 
 #ifdef __cplusplus
 }

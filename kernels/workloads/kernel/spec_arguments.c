@@ -5,21 +5,6 @@
 
 enum { DEFAULT_BELOW = 128 };
 
-static const ElementType types[] = {
-    {"float32", "float", 4, 23, true, 1e-4, 5e-5},
-    {"float64", "double", 8, 52, true, 1e-10, 1e-11},
-    {"float16", "half", 2, 10, true, 1e-2, 5e-3},
-    {"bfloat16", "nv_bfloat16", 2, 7, true, 5e-2, 1e-2},
-    {"int8", "char", 1, 0, true, 0, 0},
-    {"int16", "short", 2, 0, true, 0, 0},
-    {"int32", "int", 4, 0, true, 0, 0},
-    {"int64", "long", 8, 0, true, 0, 0},
-    {"uint8", "unsigned char", 1, 0, false, 0, 0},
-    {"uint16", "unsigned short", 2, 0, false, 0, 0},
-    {"uint32", "unsigned", 4, 0, false, 0, 0},
-    {"uint64", "size_t", 8, 0, false, 0, 0},
-};
-
 static const Role roles[] = {
     {.name = "input", .start = START_SEEDED},
     {.name = "output", .start = START_POISONED, .is_result = true},
@@ -37,16 +22,16 @@ static bool refuse_choice(const Context *context, const char *key, const char *w
 }
 
 static bool read_type(const Context *context, const char *word, Argument *argument) {
-    const char *names[COUNT_OF(types) + 1] = {0};
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
-        names[i] = types[i].name;
-        if (word && text_index(word, CHOICES(types[i].name, types[i].name_in_c)) >= 0) {
-            argument->type = &types[i];
-            return true;
-        }
+    const char *names[ELEMENT_TYPE_COUNT + 1] = {0};
+    for (size_t i = 0; i < ELEMENT_TYPE_COUNT; i++) {
+        names[i] = element_types[i].name;
     }
-    refuse_choice(context, "type", word, names);
-    return blame(context, "type");
+    argument->type = word ? element_find(word) : NULL;
+    if (!argument->type) {
+        refuse_choice(context, "type", word, names);
+        return blame(context, "type");
+    }
+    return true;
 }
 
 static bool read_role(const Context *context, const char *word, Argument *argument) {
@@ -59,13 +44,9 @@ static bool read_role(const Context *context, const char *word, Argument *argume
     return index >= 0 || refuse_choice(context, "role", word, names) || blame(context, "role");
 }
 
-static NumberFormat format_of(const ElementType *type) {
-    return (NumberFormat){type->bytes, type->fraction_bits};
-}
-
 static NumberRange range_of(const ElementType *type) {
     if (type->fraction_bits) {
-        double most = float_value(format_of(type), float_infinity(format_of(type)) - 1);
+        double most = float_value(element_format(type), float_infinity(element_format(type)) - 1);
         return (NumberRange){-most, most};
     }
     double span = ldexp(1, (int)(8 * type->bytes) - type->is_signed);
@@ -210,7 +191,7 @@ static bool read_buffer(const Context *context, const json_t *row, Argument *arg
     argument->bytes = (size_t)(bytes + count * type->bytes);
     argument->contents = (Contents){.start = argument->role->start,
                                     .count = argument->bytes / type->bytes,
-                                    .format = format_of(type),
+                                    .format = element_format(type),
                                     .seeded = seeded};
     if (argument->bytes % type->bytes != 0) {
         return blame(context, "size") ||
@@ -257,19 +238,12 @@ bool arguments_read(const Context *context, json_t *table, Launch *launch) {
 
 /* tf32 has the range of float32, and the 10 bits after the point of float16. */
 void arguments_find_rounding(Launch *launch) {
-    static const unsigned fraction_bits[ARITHMETIC_COUNT + 1] = {[ARITHMETIC_FP32] = 23,
-                                                                 [ARITHMETIC_TF32] = 10,
-                                                                 [ARITHMETIC_FP16] = 10,
-                                                                 [ARITHMETIC_FP16_ACCUMULATE] = 10,
-                                                                 [ARITHMETIC_BF16] = 7};
-    unsigned bits = fraction_bits[launch->work.arithmetic];
-    bool rounds = false;
-    for (size_t i = 0; bits && i < launch->argument_count; i++) {
+    const ElementType *type = element_of_arithmetic(launch->work.arithmetic);
+    for (size_t i = 0; type && i < launch->argument_count; i++) {
         const Argument *argument = &launch->arguments[i];
-        rounds = rounds || (argument->role && argument->role->start == START_SEEDED &&
-                            argument->type->fraction_bits > bits);
-    }
-    for (size_t i = 0; rounds && i < COUNT_OF(types); i++) {
-        launch->rounds_to = types[i].fraction_bits == bits ? &types[i] : launch->rounds_to;
+        if (argument->role && argument->role->start == START_SEEDED &&
+            argument->type->fraction_bits > type->fraction_bits) {
+            launch->rounds_to = type;
+        }
     }
 }

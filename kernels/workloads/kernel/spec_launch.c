@@ -1,9 +1,6 @@
 #include "base/json.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "kernels/workloads/kernel/arguments.h"
-
-#include <math.h>
 
 enum { MAX_BLOCK_THREADS = 1024, MAX_SHARED_BYTES = 1 << 20 };
 
@@ -36,28 +33,20 @@ static bool read_shape(const Context *context, const json_t *definition, Launch 
                 block[0], block[1], block[2], MAX_BLOCK_THREADS);
 }
 
-static bool read_comparison(const char *text, Launch *launch, Error *error) {
-    int flag = text_index(text ? text : "true", CHOICES("false", "true", "no", "yes", "off", "on"));
-    launch->compares = flag % 2 != 0;
-    return flag >= 0 || units_parse_share(text, &launch->tolerance, error) ||
-           FAIL(error, "`compare` is true, false or a tolerance such as 1e-3, not '%s'", text);
-}
-
 bool launch_resolve(Arena *arena, const json_t *definition, const Settings *settings, uint32_t seed,
                     Launch *launch, Error *error) {
     const Context context = {arena, settings, seed, error, &launch->fault};
     const char *host_entry = json_text_at(definition, "host_entry");
     *launch = (Launch){.definition = definition,
                        .entry = host_entry ? host_entry : json_text_at(definition, "entry"),
-                       .is_host = host_entry != NULL,
-                       .tolerance = NAN};
+                       .is_host = host_entry != NULL};
     if (!arguments_read(&context, json_object_get(definition, "arguments"), launch) ||
         !(launch->is_host || read_shape(&context, definition, launch)) ||
         !work_read(definition, settings, &launch->work, &launch->fault, error)) {
         return false;
     }
     arguments_find_rounding(launch);
-    return read_comparison(json_text_at(definition, "compare"), launch, error) || blame(&context, "compare");
+    return element_read_comparison(json_text_at(definition, "compare"), &launch->compares, &launch->tolerance, error) || blame(&context, "compare");
 }
 
 static bool members_use(const json_t *object, const char *const *keys, const char *name) {

@@ -1,8 +1,8 @@
 /* How far an array of results lies from the expected one. For C and CUDA. */
 #pragma once
 
-#include "kernels/cuda/tally.h"
-#include "kernels/workloads/kernel/contents.h"
+#include "kernels/worker/tally.h"
+#include "kernels/protocol/contents.h"
 
 /* By how much one float may differ. Integers must be equal. */
 typedef struct {
@@ -38,14 +38,14 @@ static inline ON_HOST_AND_DEVICE void distance_add(Distance *distance, Contents 
         double value = float_value(contents.format, actual_bits);
         double wanted = float_value(contents.format, expected_bits);
         double error = fabs(value - wanted);
-        bool is_unwritten = actual_bits == contents_poison(contents, index);
+        bool is_unwritten = contents_is_poison(contents, index, actual_bits);
         if (isfinite(wanted)) {
             is_right = error <= fmax(allowance.relative * fabs(wanted), allowance.absolute);
             distance->finite++;
             distance->magnitude += fabs(wanted) * weight;
             distance->error += isfinite(error) ? error * weight : 0;
         } else if (isnan(wanted) && isnan(value)) {
-            bool is_left = expected_bits == contents_poison(contents, index);
+            bool is_left = contents_is_poison(contents, index, expected_bits);
             is_right = is_unwritten || is_left ? is_right : allowance.takes_nan;
         }
     } else {

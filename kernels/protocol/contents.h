@@ -1,4 +1,4 @@
-/* What the buffers of `kernel` hold before a launch. For C and CUDA. */
+/* What a user's buffers hold before a launch. For C and CUDA. */
 #pragma once
 
 #include "kernels/protocol/numbers.h"
@@ -17,6 +17,11 @@ typedef struct {
 static inline ON_HOST_AND_DEVICE uint64_t contents_poison(Contents contents, size_t index) {
     uint64_t all = number_all_bits(contents.format);
     return contents.format.fraction_bits ? all : seeded_noise(contents.seeded.pattern, index) & all;
+}
+
+/* Data that came from the user was never poisoned, whatever its bits. */
+static inline ON_HOST_AND_DEVICE bool contents_is_poison(Contents contents, size_t index, uint64_t bits) {
+    return contents.start != START_COPIED && bits == contents_poison(contents, index);
 }
 
 static inline ON_HOST_AND_DEVICE uint64_t contents_initial(Contents contents, size_t index) {

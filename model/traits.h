@@ -114,6 +114,11 @@ typedef enum {
     ROLE_LATENCY,    /* of one step of it */
     ROLE_EVENT_TIME, /* whichever of those two the cell has, as CUDA events give it */
 
+    /* Of a call whose total time is the GPU's. */
+    ROLE_WALL_TIME,   /* until its work is done */
+    ROLE_LAUNCH_TIME, /* until it returns */
+    ROLE_FIRST_CALL,  /* the wall time of the one that compiles */
+
     /* Stages follow each other, in the order of their `stage`. */
     ROLE_STARTUP_STAGE, /* what a process does once, such as making a context */
     ROLE_PLAN_STAGE,    /* making an FFT plan */

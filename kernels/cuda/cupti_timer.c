@@ -1,5 +1,6 @@
 #include "kernels/cuda/cupti_timer.h"
 
+#include "base/arena.h"
 #include "kernels/cuda/cupti.h"
 
 #include <pthread.h>
@@ -14,14 +15,20 @@ enum { BUFFER_BYTES = 32 << 10 };
 static const CUpti_ActivityKind kinds[] = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
                                            CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
 
+typedef struct {
+    uint64_t start_ns;
+    uint64_t end_ns;
+} Operation;
+
 /* The records since the last start. */
 typedef struct {
     const char *ignored;
     WatchOperation *watch; /* or NULL */
     void *watcher;
-    uint64_t first_start_ns;
-    uint64_t last_end_ns;
-    size_t spoilt; /* records without their times, and buffers that could not be read to the end */
+    uint64_t ignored_end_ns;
+    Arena arena;
+    Operation *operations; /* in the order of their records, which is not that of their times */
+    size_t spoilt;         /* records without their times, and buffers that could not be read to the end */
     Recording recording;
 } Records;
 
@@ -44,10 +51,8 @@ static void add_operation(GpuOperation operation, uint32_t graph) {
         records.spoilt++;
         return;
     }
-    bool is_first = records.recording.operations++ == 0;
-    records.first_start_ns =
-        is_first || start_ns < records.first_start_ns ? start_ns : records.first_start_ns;
-    records.last_end_ns = end_ns > records.last_end_ns ? end_ns : records.last_end_ns;
+    *ARENA_PUSH(&records.arena, records.operations, records.recording.operations) =
+        (Operation){start_ns, end_ns};
     records.recording.has_graph |= graph != 0;
     if (records.watch) {
         records.watch(records.watcher, operation);
@@ -69,6 +74,8 @@ static void add_record(const CUpti_Activity *record) {
         if (!records.ignored || !kernel->name || !strstr(kernel->name, records.ignored)) {
             ADD_OPERATION(SPAN_COMPUTE, kernel);
             records.recording.kernels++;
+        } else if (kernel->end > records.ignored_end_ns) {
+            records.ignored_end_ns = kernel->end;
         }
     } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
         const CuptiCopyRecord *copy = (const CuptiCopyRecord *)record;
@@ -156,7 +163,8 @@ bool cupti_timer_start(const char *ignored, Error *error) {
     if (!cupti.claim) {
         return FAIL(error, "CUPTI is not attached");
     }
-    exchange_records((Records){.ignored = ignored});
+    Records stale = exchange_records((Records){.ignored = ignored});
+    arena_clear(&stale.arena);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         if (!CUPTI(&cupti, error, cuptiActivityEnable, kinds[i])) {
             Error later;
@@ -174,6 +182,32 @@ void cupti_timer_watch(WatchOperation *watch, void *state) {
     pthread_mutex_unlock(&records_lock);
 }
 
+static int by_start(const void *a, const void *b) {
+    uint64_t left = ((const Operation *)a)->start_ns;
+    uint64_t right = ((const Operation *)b)->start_ns;
+    return (left > right) - (left < right);
+}
+
+static Recording sum_up(Records *seen) {
+    Recording recording = seen->recording;
+    if (recording.operations == 0) {
+        return recording;
+    }
+    qsort(seen->operations, recording.operations, sizeof *seen->operations, by_start);
+    uint64_t busy_ns = 0;
+    uint64_t end_ns = 0;
+    for (const Operation *next = seen->operations; next < seen->operations + recording.operations; next++) {
+        if (next->end_ns > end_ns) {
+            busy_ns += next->end_ns - (next->start_ns > end_ns ? next->start_ns : end_ns);
+            end_ns = next->end_ns;
+        }
+    }
+    recording.span_s = (double)(end_ns - seen->operations->start_ns) / 1e9;
+    recording.busy_s = (double)busy_ns / 1e9;
+    recording.late_s = end_ns > seen->ignored_end_ns ? (double)(end_ns - seen->ignored_end_ns) / 1e9 : 0;
+    return recording;
+}
+
 /* Only a forced flush also hands over a buffer with an unfinished record, which would otherwise go unseen. */
 bool cupti_timer_stop(Recording *recording, Error *error) {
     size_t dropped = 0;
@@ -181,13 +215,11 @@ bool cupti_timer_stop(Recording *recording, Error *error) {
                    CUPTI(&cupti, error, cuptiActivityGetNumDroppedRecords, NULL, 0, &dropped);
     bool disabled = disable_kinds(sizeof kinds / sizeof *kinds, error);
     Records seen = exchange_records((Records){0});
+    *recording = sum_up(&seen);
+    arena_clear(&seen.arena);
     if (!disabled || !flushed) {
         return false;
     }
-    if (dropped + seen.spoilt > 0) {
-        return FAIL(error, "CUPTI lost the times of %zu of the GPU's operations", dropped + seen.spoilt);
-    }
-    *recording = seen.recording;
-    recording->span_s = (double)(seen.last_end_ns - seen.first_start_ns) / 1e9;
-    return true;
+    return dropped + seen.spoilt == 0 ||
+           FAIL(error, "CUPTI lost the times of %zu of the GPU's operations", dropped + seen.spoilt);
 }

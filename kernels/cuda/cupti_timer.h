@@ -15,6 +15,8 @@
 
 typedef struct {
     double span_s; /* from the first start to the last end, with the gaps between */
+    double busy_s; /* the same without the gaps */
+    double late_s; /* from the end of the last ignored kernel to the last end, if that is later */
     size_t operations;
     size_t kernels; /* those of the operations that are kernels */
     bool has_graph; /* some of them came from a graph */

@@ -1,8 +1,8 @@
 /* The kernels that all GPU workloads share. A launcher returns the status of its launch. */
 #pragma once
 
-#include "kernels/worker/tally.h"
 #include "kernels/protocol/pattern.h"
+#include "kernels/worker/tally.h"
 
 #include <cuda_runtime_api.h>
 

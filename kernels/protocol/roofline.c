@@ -145,3 +145,11 @@ bool work_has_flops(const CellSettings *cell) {
 Limit limit_of_stated_work(Arena *arena, const CellSettings *cell, const Hardware *hardware) {
     return limit_of_roofline(arena, cell, hardware, work_of(cell));
 }
+
+bool work_moves_bytes(const CellSettings *cell) {
+    return settings_find(cell->list, BYTES_MOVED) != NULL;
+}
+
+Limit limit_of_stated_bytes(Arena *arena, const CellSettings *cell, const Hardware *hardware) {
+    return limit_of_memory(arena, hardware, work_of(cell).moved_bytes);
+}

@@ -35,6 +35,11 @@ Limit limit_of_roofline(Arena *arena, const CellSettings *cell, const Hardware *
     }
 
 #define STATED_FLOP_RATE_METRIC FLOP_RATE_METRIC(.applies = work_has_flops, .limit = limit_of_stated_work)
+#define STATED_BANDWIDTH_METRIC                                                                              \
+    {                                                                                                        \
+        .name = "bandwidth", .unit = "B/s", .better = BETTER_HIGHER, .traits = {.role = ROLE_BANDWIDTH},     \
+        .applies = work_moves_bytes, .limit = limit_of_stated_bytes, .help = "bytes_moved over the time"     \
+    }
 
 /* On failure, `fault` has the field. */
 bool work_read(const json_t *definition, const Settings *settings, Work *work, FieldPath *fault,
@@ -48,3 +53,5 @@ bool work_uses(const json_t *definition, const char *name);
 
 bool work_has_flops(const CellSettings *cell);
 Limit limit_of_stated_work(Arena *arena, const CellSettings *cell, const Hardware *hardware);
+bool work_moves_bytes(const CellSettings *cell);
+Limit limit_of_stated_bytes(Arena *arena, const CellSettings *cell, const Hardware *hardware);

@@ -105,11 +105,16 @@ typedef enum {
 typedef struct {
     const char *program; /* the name of a worker beside gpuexp; NULL for gpuexp-worker */
     const char *missing; /* why the cell is skipped where a build lacks that program */
-    Isolation isolation; /* it holds where the scenario asks for less */
-    bool uses_cupti;     /* which stays attached and slows calls, so only such cells share its process */
-    JitCache jit_cache;  /* a private one needs at least ISOLATION_CELL */
-    bool is_attached;    /* it has gpuexp's standard input, and its output goes to gpuexp's standard error */
-    Ground turns;        /* what speaks for or against its taking turns with other cells */
+    /* In place of `program`: the worker is `script`, which ships with gpuexp, and the user's `interpreter`
+     * runs it. A traced cell's worker is then itself the traced program. */
+    const char *interpreter;
+    const char *script;
+    const char *user_code; /* optional: what the worker loads for good, so only equal cells share a process */
+    Isolation isolation;   /* it holds where the scenario asks for less */
+    bool uses_cupti;       /* which stays attached and slows calls, so only such cells share its process */
+    JitCache jit_cache;    /* a private one needs at least ISOLATION_CELL */
+    bool is_attached; /* it has gpuexp's standard input, and its output goes to gpuexp's standard error */
+    Ground turns;     /* what speaks for or against its taking turns with other cells */
 } WorkerNeeds;
 
 /* Why a cell's repetitions, run back to back, would not be the timed work alone; {0} if they would. An
@@ -129,9 +134,11 @@ typedef struct WorkloadSpec {
     bool starts_programs;
     /* Its operations call gpu_open themselves, to time it, and leave the GPU in the measurement. */
     bool opens_gpu;
-    bool times_kernels;  /* on a GPU, a repetition is kernels under one timer of cuda/timer.h */
-    bool wants_baseline; /* its jobs carry the cell that they are set against */
-    const char *warmup;  /* optional: its default for that key, as a user would write it: "auto" */
+    bool times_kernels;     /* on a GPU, a repetition is kernels under one timer of cuda/timer.h */
+    bool wants_baseline;    /* its jobs carry the cell that they are set against */
+    bool is_traceable;      /* it runs the user's own calls of CUDA, so it takes `trace` */
+    const char *how_to_use; /* optional, with `uses`: how a variable is used, to follow "use it" */
+    const char *warmup;     /* optional: its default for that key, as a user would write it: "auto" */
     /* SETTINGS_BYTES of its struct of settings, or 0 if CellSettings is all that it needs. */
     size_t settings_bytes;
     /* Its own. All workloads also have device, affinity, numa and env.NAME, and instruments add more. */

@@ -2,7 +2,7 @@
 #include "kernels/protocol/spec.h"
 
 static bool suits(const WorkloadSpec *spec) {
-    return spec->starts_programs;
+    return spec->is_traceable;
 }
 
 static bool is_on(const CellSettings *cell) {

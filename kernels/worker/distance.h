@@ -1,8 +1,8 @@
 /* How far an array of results lies from the expected one. For C and CUDA. */
 #pragma once
 
-#include "kernels/worker/tally.h"
 #include "kernels/protocol/contents.h"
+#include "kernels/worker/tally.h"
 
 /* By how much one float may differ. Integers must be equal. */
 typedef struct {
@@ -26,6 +26,12 @@ typedef struct {
         uint64_t expected_bits;
     } first_wrong;
 } Distance;
+
+/* The checksum is the sum of these. They are mixed, or two changes of a double's sign would cancel. */
+static inline ON_HOST_AND_DEVICE uint64_t distance_checksum_term(uint64_t bits, size_t index) {
+    uint64_t term = (bits ^ bits >> 32 ^ index * UINT64_C(0x9E3779B97F4A7C15)) * UINT64_C(0xBF58476D1CE4E5B9);
+    return term ^ term >> 29;
+}
 
 /* Each `distance` gets its elements in rising order. */
 static inline ON_HOST_AND_DEVICE void distance_add(Distance *distance, Contents contents, Allowance allowance,
@@ -52,7 +58,7 @@ static inline ON_HOST_AND_DEVICE void distance_add(Distance *distance, Contents 
         distance->error += is_right ? 0 : weight;
     }
     distance->right += is_right;
-    distance->checksum += (expected_bits + 1) * (2 * index + 1);
+    distance->checksum += distance_checksum_term(expected_bits, index);
     if (!is_right && !distance->first_wrong.position) {
         distance->first_wrong.position = index + 1;
         distance->first_wrong.actual_bits = actual_bits;

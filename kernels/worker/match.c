@@ -107,8 +107,7 @@ static const char *describe_value(Arena *arena, CompareRule rule, size_t index, 
                : arena_printf(arena, "%" PRIu64, bits);
 }
 
-static const char *describe_elements(Arena *arena, CompareRule rule,
-                                     const Distance *wrong) {
+static const char *describe_elements(Arena *arena, CompareRule rule, const Distance *wrong) {
     Contents contents = rule.contents;
     size_t index = wrong->first_wrong.position - 1;
     uint64_t expected = wrong->first_wrong.expected_bits;
@@ -118,14 +117,12 @@ static const char *describe_elements(Arena *arena, CompareRule rule,
             ? "; an output starts as NaN, and one that is added to needs `role: sum`"
             : arena_printf(arena, "; the tolerance, which `compare` sets, is %g", rule.tolerance);
     return arena_printf(arena, "%s[%zu] is %s, and the baseline's is %s; %llu of %zu elements differ%s",
-                        rule.name, index,
-                        describe_value(arena, rule, index, wrong->first_wrong.actual_bits),
+                        rule.name, index, describe_value(arena, rule, index, wrong->first_wrong.actual_bits),
                         describe_value(arena, rule, index, expected), contents.count - wrong->right,
                         contents.count, advice);
 }
 
-const char *match_describe(Arena *arena, CompareRule rule, Scale scale,
-                             const Distances *distances) {
+const char *match_describe(Arena *arena, CompareRule rule, Scale scale, const Distances *distances) {
     const Distance *wrong = wrong_draw(rule, distances);
     if (wrong) {
         return describe_elements(arena, rule, wrong);

@@ -50,5 +50,4 @@ typedef enum {
 ResultMatch match_judge(CompareRule rule, Scale scale, const Distances *distances);
 
 /* Says what is amiss with a result whose match is not close. */
-const char *match_describe(Arena *arena, CompareRule rule, Scale scale,
-                             const Distances *distances);
+const char *match_describe(Arena *arena, CompareRule rule, Scale scale, const Distances *distances);

@@ -6,7 +6,9 @@ static bool before_repetition(void *state, Measurement *measurement, Error *erro
     (void)state;
     (void)error;
     if (measurement->job->trace_folder) {
-        trace_folder_empty(measurement->job->trace_folder);
+        if (measurement->settings->spec->starts_programs) {
+            trace_folder_empty(measurement->job->trace_folder);
+        }
         measurement->causes |= CAUSE_BIT(CAUSE_TRACER);
     }
     return true;

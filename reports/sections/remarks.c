@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/text_set.h"
 #include "base/units.h"
+#include "reports/sections/first_calls.h"
 #include "reports/sections/timer_remark.h"
 #include "reports/wording/wording.h"
 
@@ -115,6 +116,24 @@ static Remark on_warnings(Arena *arena, Place place) {
     return (Remark){"Warning", warnings_joined(arena, place.cell, "message", ". Also, ")};
 }
 
+static double value_with_role(const CellResult *cell, MetricRole role) {
+    const MetricResult *result = metric_with_role(cell, role);
+    return result->record ? result->outcome.estimate.value : NAN;
+}
+
+/* A call that waits for its own work returns a little after that, and is not held up by the host. */
+static Remark on_launching(Arena *arena, Place place) {
+    const double least_ratio = 1.2;
+    bool is_bound = cell_metric(place.cell->record, ROLE_WALL_TIME) &&
+                    value_with_role(place.cell, ROLE_LAUNCH_TIME) >
+                        least_ratio * value_with_role(place.cell, ROLE_TOTAL_TIME);
+    return (Remark){
+        "Bound by Python",
+        arena_text(arena, is_bound ? "a call keeps the host for longer than the GPU, so a loop of calls "
+                                     "would leave the GPU waiting. wall_time includes that"
+                                   : NULL)};
+}
+
 static Remark on_counters(Arena *arena, Place place) {
     const CellRecord *cell = place.cell->record;
     const json_t *cause =
@@ -129,7 +148,8 @@ static bool read_interleaving(const CellRecord *cell, size_t round, Interleaving
     return is_known;
 }
 
-/* A comparison only ever goes from slices to blocks. A dropped cell had neither, and goes with its baseline. */
+/* A comparison only ever goes from slices to blocks. A dropped cell had neither, and goes with its baseline.
+ */
 static Remark on_interleaving(Arena *arena, Place place) {
     const CellResult *cell = cell_was_dropped(place.cell->record) ? place.cell->baseline : place.cell;
     size_t rounds = cell ? cell_round_count(place.experiment, cell->record) : 0;
@@ -143,7 +163,8 @@ static Remark on_interleaving(Arena *arena, Place place) {
     }
     const char *ground = ground_text(first.ground);
     if (first.in_slices && first.ground == GROUND_CARRY_OVER) {
-        ground = arena_printf(arena, "%s, but %s; check with `interleave: blocks`", ground_text(GROUND_ASKED), ground);
+        ground = arena_printf(arena, "%s, but %s; check with `interleave: blocks`", ground_text(GROUND_ASKED),
+                              ground);
     }
     return (Remark){first.in_slices ? "In slices" : "In blocks", ground};
 }
@@ -230,7 +251,8 @@ static const struct {
     {on_planning, .needs_figure = true},     {on_limit, .needs_figure = true},
     {on_assumed_link, .needs_figure = true}, {on_boost, .needs_figure = true},
     {on_disturbance, .needs_figure = true},  {on_counters, .needs_figure = true},
-    {on_interleaving, .needs_figure = true}, {on_status, .needs_figure = false},
+    {on_launching, .needs_figure = true},    {on_interleaving, .needs_figure = true},
+    {on_status, .needs_figure = false},
 };
 
 /* The levels and the contexts that some cells have. */
@@ -316,9 +338,11 @@ const char *const *remarks_on(Arena *arena, const ExperimentResult *experiment) 
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         add_remarks(arena, experiment, sources[i].source, sources[i].needs_figure, &lines);
     }
-    const char *on_timer = timer_remark(arena, experiment);
-    if (on_timer) {
-        *ARENA_PUSH(arena, lines.items, lines.count) = on_timer;
+    const char *on_all[] = {timer_remark(arena, experiment), first_calls_remark(arena, experiment)};
+    for (size_t i = 0; i < COUNT_OF(on_all); i++) {
+        if (on_all[i]) {
+            *ARENA_PUSH(arena, lines.items, lines.count) = on_all[i];
+        }
     }
     *ARENA_PUSH(arena, lines.items, lines.count) = NULL;
     return lines.items;

@@ -18,7 +18,8 @@ static int by_score(const void *left, const void *right) {
 }
 
 /* Slices tell two levels apart whose own figures the host's noise has swapped. */
-static void sort_by_change(Entrant *entrants, size_t count, const Series *series, const LevelOutcome *outcomes) {
+static void sort_by_change(Entrant *entrants, size_t count, const Series *series,
+                           const LevelOutcome *outcomes) {
     for (Entrant *entrant = entrants; entrant < entrants + count; entrant++) {
         Estimate change = outcomes[entrant->position].relative;
         double sign = series[entrant->position].higher_is_better ? -1 : 1;

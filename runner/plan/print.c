@@ -28,7 +28,8 @@ static const char *describe_repetitions(Arena *arena, const Level *level) {
     static const char *const interleavings[] = {
         [INTERLEAVE_BLOCKS] = "; in blocks", [INTERLEAVE_SLICES] = "; in slices", [INTERLEAVE_AUTO] = ""};
     return arena_printf(arena, "%s and %zu repetition%s%s%s%s", warmup, method->repetitions,
-                        text_plural(method->repetitions), filling, isolations[method->isolation], method->profile ? "" : interleavings[method->interleave]);
+                        text_plural(method->repetitions), filling, isolations[method->isolation],
+                        method->profile ? "" : interleavings[method->interleave]);
 }
 
 /* The configurations of a product share a line, which the first of them gives. NULL for the others. */

@@ -36,7 +36,8 @@ struct WorkerProcess {
     size_t line_capacity;
 };
 
-static int spawn(const char *program, const WorkerCommand *command, int socket, int output, pid_t *pid) {
+static int spawn(const char *const *arguments, const WorkerCommand *command, int socket, int output,
+                 pid_t *pid) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
@@ -55,8 +56,8 @@ static int spawn(const char *program, const WorkerCommand *command, int socket, 
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
 
-    char *const arguments[] = {(char *)program, (char *)command->mode, NULL};
-    int status = posix_spawn(pid, program, &files, &attributes, arguments, command->environment);
+    int status =
+        posix_spawnp(pid, arguments[0], &files, &attributes, (char *const *)arguments, command->environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return status;
@@ -72,12 +73,17 @@ static void release(WorkerProcess *worker) {
 WorkerProcess *worker_start(const WorkerCommand *command, Error *error) {
     Arena arena = {0};
     const char *program = home_path(&arena, command->program ? command->program : "gpuexp-worker");
+    const char *script = command->interpreter ? home_library(&arena, command->script) : NULL;
+    const char *interpreted[] = {command->interpreter, script ? script : command->script, command->mode,
+                                 NULL};
+    const char **arguments =
+        command->interpreter ? interpreted : (const char *[]){program, command->mode, NULL};
     WorkerProcess *worker = calloc(1, sizeof *worker);
     int sockets[2] = {-1, -1};
     int output[2] = {-1, -1};
     bool ready = worker && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
                  pipe2(output, O_CLOEXEC) == 0;
-    int status = ready ? spawn(program, command, sockets[1], output[1], &worker->pid) : errno;
+    int status = ready ? spawn(arguments, command, sockets[1], output[1], &worker->pid) : errno;
     close(sockets[1]);
     close(output[1]);
     if (worker) {
@@ -87,7 +93,8 @@ WorkerProcess *worker_start(const WorkerCommand *command, Error *error) {
         fcntl(worker->output, F_SETFL, O_NONBLOCK);
     }
     if (!ready || status != 0) {
-        error_set(error, "cannot start %s in %s: %s", program, command->folder, strerror(status));
+        error_set(error, "cannot start %s%s in %s: %s", command->interpreter ? "the interpreter " : "",
+                  arguments[0], command->folder, strerror(status));
         if (worker) {
             release(worker);
         }

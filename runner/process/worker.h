@@ -12,7 +12,9 @@ typedef struct {
     const char *mode;    /* "survey", "prepare" or "serve" */
     const char *folder;
     char *const *environment;
-    bool is_attached; /* as in WorkerNeeds */
+    bool is_attached; /* as in WorkerNeeds, like the next two */
+    const char *interpreter;
+    const char *script;
 } WorkerCommand;
 
 typedef struct {

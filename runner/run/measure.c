@@ -1,6 +1,7 @@
 #include "runner/run/measure.h"
 
 #include "base/clock.h"
+#include "kernels/protocol/trace_folder.h"
 #include "runner/process/scratch.h"
 
 #include <stdlib.h>
@@ -65,8 +66,12 @@ static Outcome send_request(WorkerPool *pool, Arena *arena, const JobRequest *as
     LiveWorker *live = place_of(pool, asked->task);
     if (!live->worker) {
         char **environment = task_environment(arena, asked->task, &asked->job.settings, asked->jit_cache);
-        live->worker = worker_start(&(WorkerCommand){asked->task->needs.program, "serve", pool->folder,
-                                                     environment, asked->task->needs.is_attached},
+        const WorkerNeeds *needs = &asked->task->needs;
+        if (needs->interpreter) {
+            environment = trace_folder_environment(arena, asked->job.trace_folder, environment);
+        }
+        live->worker = worker_start(&(WorkerCommand){needs->program, "serve", pool->folder, environment,
+                                                     needs->is_attached, needs->interpreter, needs->script},
                                     &error);
         live->process = asked->task->slot.process;
     }

@@ -17,6 +17,8 @@ static char *process_key(Arena *arena, const Task *task, const Settings *setting
     json_object_set_new(key, "attached", json_boolean(task->needs.is_attached));
     json_object_set_new(key, "cupti", json_boolean(task->needs.uses_cupti));
     json_put_text(key, "worker", task->needs.program);
+    json_put_text(key, "interpreter", task->needs.interpreter);
+    json_put_text(key, "user_code", task->needs.user_code);
     for (size_t i = 0; i < settings->count; i++) {
         const Setting *setting = &settings->items[i];
 

@@ -92,7 +92,8 @@ Outcome tracing_measure(WorkerPool *pool, Arena *arena, Task *task, const Method
         return outcome;
     }
     outcome = workers_measure(pool, arena, task, method, NULL);
-    if (outcome.status == OUTCOME_OK && was_cold(*trace, untraced_time_s(task, &outcome))) {
+    if (outcome.status == OUTCOME_OK && !task->needs.interpreter &&
+        was_cold(*trace, untraced_time_s(task, &outcome))) {
         trace_again(pool, arena, task, method, trace);
     }
     return outcome;

@@ -14,7 +14,8 @@ typedef struct {
     double maximum; /* of a count */
     const char *const *choices;
     const char *automatic; /* if the key takes `auto`: the value from which that starts */
-    bool gives_way; /* scenarios older than the key may have a variable of its name, which `--set` then means */
+    bool gives_way; /* scenarios older than the key may have a variable of its name, which `--set` then means
+                     */
     const char *help;
 } MethodKey;
 

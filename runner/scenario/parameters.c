@@ -17,7 +17,7 @@ static const char *misplaced_hint(const char *name) {
         return "it is no parameter: write it beside `set`, or in a named level whose workload has it";
     }
     return method_has_key(NULL, name) ? "it is no parameter: write it beside `set`, for the whole experiment"
-                                : NULL;
+                                      : NULL;
 }
 
 bool refuse_unused_parameter(const Reader *reader, const Pair *pair, const Experiment *experiments,
@@ -42,8 +42,8 @@ bool refuse_unused_parameter(const Reader *reader, const Pair *pair, const Exper
             tried = spec;
         }
     }
-    if (!hint && spec && spec->uses && !spec->starts_programs) {
-        hint = "remove it, or use it: by its name in an expression, or in upper case in the source";
+    if (!hint && spec && spec->how_to_use) {
+        hint = arena_printf(arena, "remove it, or use it: %s", spec->how_to_use);
     } else if (!hint && spec) {
         hint = node_suggest(
             arena, pair->name, (const char *[]){NULL},

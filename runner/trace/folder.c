@@ -14,13 +14,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Beside gpuexp in a build, and in lib/gpuexp once installed. */
-static const char *find_library(Arena *arena, const char *name) {
-    const char *built = home_path(arena, name);
-    const char *installed = home_path(arena, arena_printf(arena, "../lib/gpuexp/%s", name));
-    return access(built, R_OK) == 0 ? built : access(installed, R_OK) == 0 ? installed : NULL;
-}
-
 static const char *other_injection(char *const *environment) {
     static const char start[] = "CUDA_INJECTION64_PATH=";
     for (; *environment; environment++) {
@@ -42,7 +35,7 @@ bool trace_folder_open(Arena *arena, char *const *environment, TraceFolder *fold
         folder->cause = arena_printf(arena, "a tool has set %s", other_injection(environment));
     }
     for (size_t i = 0; !folder->obstacle && i < COUNT_OF(names); i++) {
-        const char *library = find_library(arena, names[i]);
+        const char *library = home_library(arena, names[i]);
         if (!library) {
             folder->obstacle = TRACE_NO_TRACER;
             folder->cause = arena_printf(arena, "this build or installation has no %s", names[i]);

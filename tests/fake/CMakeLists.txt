@@ -34,15 +34,20 @@ target_link_libraries(fake_cublas PRIVATE m)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/(nvml|cufft|cublas)\\.c$")
 add_library(fake_cuda OBJECT ${sources})
+set_target_properties(fake_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(fake_cuda PRIVATE gpuexp_worker_gpu)
 
-# Makes a gpuexp-worker on the fake CUDA in the calling folder, with any further sources.
-function(gpuexp_fake_worker target)
-  add_executable(${target} ${ARGN})
+function(gpuexp_link_fake target)
   target_link_libraries(${target} PRIVATE fake_cuda gpuexp_worker_host gpuexp_worker_gpu)
   gpuexp_register_operations(${target} gpu cpu)
   target_link_options(${target} PRIVATE LINKER:--wrap=free_memory LINKER:--wrap=module_load
                       LINKER:--wrap=host_function_call LINKER:--wrap=toolkit_open)
+endfunction()
+
+# Makes a gpuexp-worker on the fake CUDA in the calling folder, with any further sources.
+function(gpuexp_fake_worker target)
+  add_executable(${target} ${ARGN})
+  gpuexp_link_fake(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME gpuexp-worker ENABLE_EXPORTS ON # for the fake libraries
                                              RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_dependencies(${target} fake_nvml fake_cufft fake_cublas gpuexp-worker-fftw)
@@ -50,6 +55,14 @@ endfunction()
 
 gpuexp_fake_worker(fake_worker)
 file(CREATE_LINK ${PROJECT_BINARY_DIR}/gpuexp-worker-fftw ${CMAKE_CURRENT_BINARY_DIR}/gpuexp-worker-fftw SYMBOLIC)
+
+# The same for `python`. It hides no symbol, so the functions of a test can call the fake CUDA.
+add_library(fake_python MODULE)
+gpuexp_link_fake(fake_python)
+target_link_options(fake_python PRIVATE LINKER:-Bsymbolic)
+set_target_properties(fake_python PROPERTIES PREFIX "" OUTPUT_NAME gpuexp-python)
+add_dependencies(fake_worker fake_python gpuexp-python-program)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/gpuexp-python.pyz ${CMAKE_CURRENT_BINARY_DIR}/gpuexp-python.pyz SYMBOLIC)
 
 set(copy ${CMAKE_CURRENT_BINARY_DIR}/gpuexp)
 add_custom_command(OUTPUT ${copy} COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:gpuexp> ${copy} DEPENDS gpuexp VERBATIM)

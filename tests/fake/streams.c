@@ -77,7 +77,8 @@ cudaError_t launch_gate(Gate *gate, uint64_t limit_ns, cudaStream_t stream) {
     FAKE_CALL()
     fake_require(!gate->open || limit_ns == 0, "the gate is open from the start");
     /* It has been waiting while the host queued the work, which the fake does in no time. */
-    observe((FakeOperation){FAKE_GATE, host_time_s - gate_wait_s, gate_wait_s,
+    double end_s = limit_ns ? host_time_s : fmax(host_time_s, (stream ? stream : &default_stream)->time_s);
+    observe((FakeOperation){FAKE_GATE, end_s - gate_wait_s, gate_wait_s,
                             (stream ? stream : &default_stream)->id});
     last_gate = gate;
     gated_entries = 0;

@@ -6,6 +6,7 @@ import subprocess
 import tarfile
 
 from tests.harness import BUILD, SOURCE, ProgramTest
+from tests.python.base import interpreter
 from tests.trace.base import DRIVER, program
 
 HOST = ("run", "pcie_numa", "--only", "host", "--rounds", 1, "--set", "size=1MiB")
@@ -16,7 +17,15 @@ def output(*command):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-class Installed(ProgramTest):
+class InstallTest(ProgramTest):
+    def assert_runs_python(self):
+        self.write("def f():\n    return 1\n", "f.py")
+        scenario = {"name": "a", "workload": "python", "source": "f.py", "function": "f", "repetitions": 1}
+        scenario.update(rounds=1, set={"device": "cpu", "interpreter": interpreter(self.folder)})
+        self.assertEqual(self.measure(json.dumps(scenario))[0]["status"], "ok")
+
+
+class Installed(InstallTest):
     def setUp(self):
         super().setUp()
         output("cmake", "--install", BUILD, "--prefix", self.folder / "first")
@@ -37,6 +46,10 @@ class Installed(ProgramTest):
         scenario = {"name": "a", "workload": "command", "command": command, "set": {"trace": True}}
         self.gpuexp("run", self.write(json.dumps(scenario)), "--rounds", 1)
         self.assertLessEqual({("kernel",), ("plan",)}, set(self.sql("SELECT kind FROM trace_spans")))
+
+    def test_a_moved_install_finds_the_worker_of_python(self):
+        self.assert_runs_python()
+        self.gpuexp("plan", "triton_softmax", "pin_memory")
 
     def test_the_shipped_kernels_have_their_sources(self):
         self.assertIn("sgemm_cublas.cu", self.gpuexp("plan", "sgemm", "softmax", "my_kernel").stdout)
@@ -75,7 +88,7 @@ class Installed(ProgramTest):
         self.assertEqual(self.complete("explain", "--", "printenv", "--on"), [])
 
 
-class Packages(ProgramTest):
+class Packages(InstallTest):
     def setUp(self):
         super().setUp()
         if not shutil.which("dpkg-query") or "-linux-gnu/libhwloc" not in output("ldd", self.program):
@@ -110,6 +123,7 @@ class Packages(ProgramTest):
         root = self.folder / "usr"
         output("dpkg-deb", "--extract", debs["gpuexp"], self.folder)
         self.program = root / "bin/gpuexp"
+        self.assert_runs_python()
         self.assertNotIn("fftw", output("dpkg-deb", "--field", debs["gpuexp"], "Depends"))
         self.assertEqual(
             {path.name for path in (root / "lib/gpuexp").glob("gpuexp-*.so")},
@@ -146,6 +160,7 @@ class Packages(ProgramTest):
         self.assertEqual(list(root.rglob("*fftw3*")), [])
         self.assertIn("hwloc", (root / "share/doc/gpuexp/licenses/SOURCES").read_text())
         self.gpuexp("plan", "sgemm", "softmax")
+        self.assert_runs_python()
         self.gpuexp(*HOST)
         self.assert_worker_is_added_by(root, lambda: self.unpack(tarballs[1]))
         self.assert_needs_only_glibc(root, root / "bin/gpuexp-worker-fftw")

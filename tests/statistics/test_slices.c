@@ -1,5 +1,5 @@
-/* Simulated hosts whose speed steps, and cells that leave a state to the next, through the real estimator and the
- * real rule of a trial. Time counts in repetitions. */
+/* Simulated hosts whose speed steps, and cells that leave a state to the next, through the real estimator and
+ * the real rule of a trial. Time counts in repetitions. */
 #include "base/median.h"
 #include "reports/stats/carry_over.h"
 #include "reports/stats/ranking.h"
@@ -82,8 +82,8 @@ static LevelOutcome measure(Host *host, bool in_slices) {
         }
     }
     LevelOutcome outcomes[2];
-    estimate_levels((Series[]){{rounds[0], .slices = slices[0]}, {rounds[1], .slices = slices[1]}}, 2, ROUNDS, 0.001,
-                    outcomes);
+    estimate_levels((Series[]){{rounds[0], .slices = slices[0]}, {rounds[1], .slices = slices[1]}}, 2, ROUNDS,
+                    0.001, outcomes);
     return outcomes[1];
 }
 
@@ -106,8 +106,8 @@ static Rates simulate(World world, bool in_slices) {
         arms[n] = estimate_margin(outcome.change);
     }
     rates.arm = median(arms, EXPERIMENTS);
-    printf("%s: covered %.3f, worse %.3f, arm %.5f\n", in_slices ? "slices" : "blocks", rates.covered, rates.worse,
-           rates.arm);
+    printf("%s: covered %.3f, worse %.3f, arm %.5f\n", in_slices ? "slices" : "blocks", rates.covered,
+           rates.worse, rates.arm);
     return rates;
 }
 

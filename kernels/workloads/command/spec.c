@@ -111,6 +111,7 @@ const WorkloadSpec command_spec = {
     .help = "Any program, with metrics taken from its output",
     .devices = IMPLEMENTED_ON(ON_CPU) | ON_GPU, /* the program opens a GPU itself */
     .starts_programs = true,
+    .is_traceable = true,
     .settings_bytes = SETTINGS_BYTES(CommandSettings),
     .parameters = parameters,
     .parameter_count = COUNT_OF(parameters),

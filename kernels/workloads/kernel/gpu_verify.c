@@ -86,10 +86,11 @@ static bool try_on_signed_data(Verification *check, Verifier *trials, Error *err
                     error->message);
     }
     check->measurement->lost_gpu = true;
-    measurement_warn(check->measurement, "signed_crash",
-         "results were checked on positive inputs alone, because a kernel crashed or hung on signed "
-         "ones. " WAYS_TO_FILL,
-         error->message);
+    measurement_warn(
+        check->measurement, "signed_crash",
+        "results were checked on positive inputs alone, because a kernel crashed or hung on signed "
+        "ones. " WAYS_TO_FILL,
+        error->message);
     return true;
 }
 
@@ -121,13 +122,14 @@ static void warn_if_blind(const Verification *check, bool tried_signed) {
     for (size_t i = 0; i < check->result_count; i++) {
         bool moves = check->reference->expected[i][DATA_TIMED].scale.spread > 0;
         if (!would_fail_other_inputs(check, i, tried_signed) && (moves || !any_tells)) {
-            measurement_warn(check->measurement, "blind",
-                 arena_printf(
-                     check->measurement->arena,
-                     "the check of '%s' is blind: the baseline's results for other inputs would pass too. "
-                     "Choose a `fill` on which results vary more, or a smaller tolerance under `compare`",
-                     check->results[i]->name),
-                 NULL);
+            measurement_warn(
+                check->measurement, "blind",
+                arena_printf(
+                    check->measurement->arena,
+                    "the check of '%s' is blind: the baseline's results for other inputs would pass too. "
+                    "Choose a `fill` on which results vary more, or a smaller tolerance under `compare`",
+                    check->results[i]->name),
+                NULL);
         }
     }
 }
@@ -140,20 +142,22 @@ static void warn_of_doubts(const Verification *check, const Verifier *trials, bo
         bool is_cleared = tried_signed && trial->matches[DATA_SIGNED] == MATCH_CLOSE &&
                           check->reference->expected[i][DATA_SIGNED].of_other_inputs >= MATCH_WRONG;
         if (trial->matches[DATA_SIGNED] >= MATCH_WRONG) {
-            measurement_warn(check->measurement, "signed_mismatch",
-                 arena_printf(
-                     arena,
-                     "'%s' matches the baseline's on positive inputs, but not on signed ones. " WAYS_TO_FILL,
-                     name),
-                 trial->faults[DATA_SIGNED]);
+            measurement_warn(
+                check->measurement, "signed_mismatch",
+                arena_printf(
+                    arena,
+                    "'%s' matches the baseline's on positive inputs, but not on signed ones. " WAYS_TO_FILL,
+                    name),
+                trial->faults[DATA_SIGNED]);
         } else if (trial->matches[DATA_SIGNED] == MATCH_DOUBTFUL ||
                    (trial->matches[DATA_TIMED] == MATCH_DOUBTFUL && !is_cleared)) {
-            measurement_warn(check->measurement, "imprecise",
-                 arena_printf(arena,
-                              "'%s' is within the tolerance, but hardly closer to the baseline's than "
-                              "results for other inputs are. Choose a `fill` on which results vary more",
-                              name),
-                 trial->faults[trial->faults[DATA_TIMED] ? DATA_TIMED : DATA_SIGNED]);
+            measurement_warn(
+                check->measurement, "imprecise",
+                arena_printf(arena,
+                             "'%s' is within the tolerance, but hardly closer to the baseline's than "
+                             "results for other inputs are. Choose a `fill` on which results vary more",
+                             name),
+                trial->faults[trial->faults[DATA_TIMED] ? DATA_TIMED : DATA_SIGNED]);
         }
     }
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/error.h"
+#include "kernels/protocol/contents.h"
 #include "kernels/protocol/element.h"
 #include "kernels/protocol/roofline.h"
-#include "kernels/protocol/contents.h"
 
 /* What a kernel does with a buffer. */
 typedef struct {

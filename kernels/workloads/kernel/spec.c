@@ -112,23 +112,9 @@ static RepeatObstacle repeat_obstacle(Arena *arena, const CellSettings *cell) {
     return (RepeatObstacle){0};
 }
 
-static bool moves_bytes(const CellSettings *cell) {
-    return settings_find(cell->list, BYTES_MOVED) != NULL;
-}
-
-static Limit limit_of_bandwidth(Arena *arena, const CellSettings *cell, const Hardware *hardware) {
-    return limit_of_memory(arena, hardware, work_of(cell).moved_bytes);
-}
-
 static const Metric metrics[] = {
     STATED_FLOP_RATE_METRIC,
-    {.name = "bandwidth",
-     .unit = "B/s",
-     .better = BETTER_HIGHER,
-     .traits = {.role = ROLE_BANDWIDTH},
-     .applies = moves_bytes,
-     .limit = limit_of_bandwidth,
-     .help = "bytes_moved over the time"},
+    STATED_BANDWIDTH_METRIC,
     {.name = "time",
      .unit = "s",
      .better = BETTER_LOWER,
@@ -149,6 +135,7 @@ const WorkloadSpec kernel_spec = {
     .wants_baseline = true,
     .times_kernels = true,
     .warmup = "auto",
+    .how_to_use = "by its name in an expression, or in upper case in the source",
     .parameters = parameters,
     .parameter_count = COUNT_OF(parameters),
     .fields = fields,

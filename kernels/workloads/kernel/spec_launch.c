@@ -46,7 +46,9 @@ bool launch_resolve(Arena *arena, const json_t *definition, const Settings *sett
         return false;
     }
     arguments_find_rounding(launch);
-    return element_read_comparison(json_text_at(definition, "compare"), &launch->compares, &launch->tolerance, error) || blame(&context, "compare");
+    return element_read_comparison(json_text_at(definition, "compare"), &launch->compares, &launch->tolerance,
+                                   error) ||
+           blame(&context, "compare");
 }
 
 static bool members_use(const json_t *object, const char *const *keys, const char *name) {

@@ -1,0 +1,115 @@
+"""What the `python` workload costs, and whether it can be trusted. It needs a GPU, PyTorch and Triton.
+
+    python3 benchmarks/python_workload.py [--gpuexp build/gpuexp] [cost] [identical]
+
+cost       The two softmaxes of scenarios/triton_softmax.py at the defaults, against five bare starts of that
+           script, and their ratio against that from PyTorch's profiler.
+identical  How many intervals contain 1, over runs in which both levels are the same function.
+
+Exits with 1 if a goal is missed.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+SCENARIOS = Path(__file__).resolve().parent.parent / "scenarios"
+FUNCTIONS = ["torch_softmax", "triton_softmax"]
+ROUNDS = 5
+MOST_COST = 1.3
+MOST_DISAGREEMENT = 0.02
+LEAST_COVERAGE = 17 / 20
+
+IMPORT = "import triton_softmax as script"
+CALL_EACH = f"""{IMPORT}
+x = script.make_inputs({{rows}}, {{columns}})
+script.torch_softmax(x), script.triton_softmax(x), script.torch.cuda.synchronize()
+"""
+PROFILE = f"""{CALL_EACH}
+import statistics, torch
+for function in script.torch_softmax, script.triton_softmax:
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+        for _ in range(200):
+            function(x), torch.cuda.synchronize()
+    print(statistics.median(e.device_time for e in profile.events() if e.device_type.name == "CUDA"))
+"""
+
+
+def run_python(options: argparse.Namespace, code: str) -> tuple[float, str]:
+    start_s = time.monotonic()
+    output = subprocess.check_output(["python3", "-B", "-c", code.format(**vars(options))], cwd=SCENARIOS)
+    return time.monotonic() - start_s, output.decode()
+
+
+def run_gpuexp(options: argparse.Namespace, functions: list[str]) -> tuple[float, list[dict[str, Any]]]:
+    """The run's wall time, and the rows of the metric `time`."""
+    scenario = {
+        "name": "softmax",
+        "workload": "python",
+        "source": str(SCENARIOS / "triton_softmax.py"),
+        "inputs": "make_inputs",
+        "set": {"rows": options.rows, "columns": options.columns},
+        "vary": {"version": {name: {"function": function} for name, function in zip("ab", functions)}},
+    }
+    gpuexp = options.gpuexp.resolve()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "softmax.yaml").write_text(json.dumps(scenario))
+        environment = {**os.environ, "GPUEXP_LOCK_FOLDER": folder} if options.at_once > 1 else None
+        start_s = time.monotonic()
+        subprocess.check_output([gpuexp, "run", "--quiet", "softmax.yaml"], cwd=folder, env=environment)
+        wall_s = time.monotonic() - start_s
+        rows = json.loads(subprocess.check_output([gpuexp, "report", "--format", "json"], cwd=folder))
+    return wall_s, [row for row in rows if row["metric"] == "time"]
+
+
+def cost(options: argparse.Namespace) -> bool:
+    profiled_us = [
+        float(word) for word in run_python(options, PROFILE)[1].split()
+    ]  # it also fills the caches
+    wall_s, rows = run_gpuexp(options, FUNCTIONS)
+    disagreement = rows[1]["ratio"] / (profiled_us[1] / profiled_us[0]) - 1
+    for function, row, time_us in zip(FUNCTIONS, rows, profiled_us):
+        print(f"{function}: {row['value'] * 1e6:.2f} µs, and {time_us:.2f} µs in the profiler")
+    print(f"ratio: {rows[1]['ratio']:.4f}, {disagreement:+.2%} from the profiler's", flush=True)
+    costs = []
+    for name, code in [("call each function once", CALL_EACH), ("only import the script", IMPORT)]:
+        bare_s = ROUNDS * statistics.mean(run_python(options, code)[0] for _ in range(options.starts))
+        costs.append(wall_s / bare_s)
+        print(f"gpuexp: {wall_s:.1f} s, {costs[-1]:.2f} times the {bare_s:.1f} s of five starts that {name}")
+    return bool(costs[0] <= MOST_COST and abs(disagreement) <= MOST_DISAGREEMENT)
+
+
+def identical(options: argparse.Namespace) -> bool:
+    covered = 0
+    with ThreadPoolExecutor(options.at_once) as pool:
+        for _, (_, row) in pool.map(lambda _: run_gpuexp(options, [FUNCTIONS[0]] * 2), range(options.runs)):
+            covered += row["ratio_low"] <= 1 <= row["ratio_high"]
+            print(f"[{row['ratio_low']:.4f}, {row['ratio_high']:.4f}] {row['verdict']}", flush=True)
+    print(f"{covered} of {options.runs} intervals contain 1")
+    return bool(covered >= LEAST_COVERAGE * options.runs)
+
+
+def main() -> int:
+    parts = {"cost": cost, "identical": identical}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--gpuexp", type=Path, default=Path("build/gpuexp"))
+    parser.add_argument("--rows", type=int, default=4096)
+    parser.add_argument("--columns", type=int, default=4096)
+    parser.add_argument("--starts", type=int, default=ROUNDS, help="the bare starts whose mean is taken")
+    parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--at-once", type=int, default=1, help="runs that share the GPU, to save time")
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    options = parser.parse_args()
+    return 0 if all([parts[name](options) for name in options.parts]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

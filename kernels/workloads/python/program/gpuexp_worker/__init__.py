@@ -1,0 +1,1 @@
+"""Runs the functions of a source for gpuexp-python.so, which measures them."""

@@ -1,0 +1,1 @@
+gpuexp_program_tests(python)

@@ -10,3 +10,6 @@ void peers_find(Arena *arena, RunResult run, Findings *found);
 /* The normal range that the matrix's fastest pair meets, or what an import lacks to have one. NULL where a
  * finding tells the range, and where there is none. */
 const char *peers_remark(Arena *arena, const RunRecord *run, const PeerMatrix *matrix);
+
+/* The rate of the matrix's fastest pair if that is normal for the GPUs' model, else NAN. */
+double peers_normal_rate(Arena *arena, const RunRecord *run, const PeerMatrix *matrix);

@@ -126,14 +126,17 @@ const Figure *check_throttling(const Evidence *evidence, Finding *finding) {
         finding->suspected = "Too little cooling, or a weak power supply.";
         return figure;
     }
+    finding->concern = CONCERN_NOTHING;
     figure = find_disturbed(evidence, slowdown, finding);
     if (figure) {
+        finding->next_step = "None, unless it comes back when you measure again.";
         finding->suspected =
             "Probably no fault: NVML also reports a hardware slowdown while the clocks change. "
             "One that comes in most rounds would be a fault.";
         return figure;
     }
     finding->suspected = "No fault: a healthy GPU meets its power cap under full load.";
+    finding->next_step = "None. `nvidia-smi -q -d POWER` shows whether the cap was set below its default.";
     unsigned expected = has_sustained_load(evidence) ? CAUSE_BIT(CAUSE_POWER_CAP) : 0;
     return find_disturbed(evidence, THROTTLING_CAUSES & ~expected, finding);
 }

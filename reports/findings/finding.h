@@ -15,6 +15,14 @@ typedef enum {
     TOPIC_COMPUTE
 } Topic;
 
+/* What a finding casts doubt on. */
+typedef enum {
+    CONCERN_MACHINE,
+    CONCERN_METHOD,  /* how the figures were taken */
+    CONCERN_WORK,    /* the kernel, the program or the settings that were measured */
+    CONCERN_NOTHING, /* it only explains a figure */
+} Concern;
+
 typedef struct {
     const char *rule;  /* "pageable_bound" */
     const char *title; /* "Pageable memory is the bound", without a full stop */
@@ -24,6 +32,7 @@ typedef struct {
     const char *suspected;              /* sentences on likely causes, or NULL */
     const char *next_step;              /* sentences, which may hold a `command` */
     const ExperimentRecord *experiment; /* the one that holds the evidence; never NULL */
+    Concern concern;                    /* an alarm is of the machine, whatever this says */
 
     /* For a table of several nodes. The first two are NULL where they do not apply. */
     const char *subject; /* "GPU 3", or "GPU 2 to GPU 5" */

@@ -1,6 +1,5 @@
 #include "reports/findings/findings.h"
 
-#include "reports/findings/advice.h"
 #include "reports/findings/peers.h"
 #include "reports/findings/rules.h"
 #include "reports/wording/wording.h"
@@ -11,7 +10,7 @@ static bool ask(const Rule *rule, const Evidence *evidence, Finding *finding) {
     if (figure) {
         finding->experiment = figure->experiment;
         finding->resource = figure->traits->resource;
-        advice_fit(evidence->gpu ? evidence->gpu : figure->gpu, finding);
+        advice_fit(rule->fitted, evidence->gpu ? evidence->gpu : figure->gpu, finding);
     }
     return figure != NULL;
 }

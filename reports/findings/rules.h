@@ -1,8 +1,8 @@
 /* The table of rules, and the checks behind it. */
 #pragma once
 
+#include "reports/findings/advice.h"
 #include "reports/findings/evidence.h"
-#include "reports/findings/finding.h"
 
 /* Returns the figure that is its evidence, or NULL where the rule does not hold. `finding` comes filled
  * from the table; a check adds what was measured, and may fit the rest to the case. */
@@ -12,6 +12,7 @@ typedef struct {
     RuleCheck *check;
     bool whole_run; /* else it is asked about each GPU's figures in turn */
     Finding finding;
+    Advice fitted[GPU_PLACE_COUNT];
 } Rule;
 
 /* The last has no check. */

@@ -18,6 +18,10 @@ static void put_count(json_t *object, const char *key, size_t count) {
     json_object_set_new(object, key, json_integer((json_int_t)count));
 }
 
+bool method_key_fits_level(const char *name) {
+    return text_index(name, (const char *[]){"warmup", "repetitions", "min_time", NULL}) >= 0;
+}
+
 const char *method_warmup_text(Arena *arena, const Method *method) {
     if (method->until_steady) {
         return "auto";

@@ -43,6 +43,9 @@ typedef struct {
 
 #define AUTOMATIC_MIN_TIME_S 0.1
 
+/* Whether a named level may set the key. Rounds and the like are the same for all levels. */
+bool method_key_fits_level(const char *name);
+
 /* As a scenario spells it: "3", "0.15s" or "auto". */
 const char *method_warmup_text(Arena *arena, const Method *method);
 

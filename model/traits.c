@@ -46,7 +46,8 @@ const Mapping traits_mapping = MAPPING(
     MAP_ASPECT("direction_by", ASPECT_DIRECTION), MAP_ASPECT("host_buffer_by", ASPECT_HOST_BUFFER),
     MAP_ASPECT("streams_by", ASPECT_STREAMS), MAP_ASPECT("default_stream_by", ASPECT_DEFAULT_STREAM),
     MAP_ASPECT("cold_cache_by", ASPECT_COLD_CACHE), MAP_ASPECT("jit_cache_by", ASPECT_JIT_CACHE),
-    MAP_ASPECT("grid_by", ASPECT_GRID));
+    MAP_ASPECT("grid_by", ASPECT_GRID), MAP_TEXT(Traits, activity),
+    MAP_ASPECT("activity_by", ASPECT_ACTIVITY));
 
 static const char *const roles[] = {
     [ROLE_BANDWIDTH] = "bandwidth",

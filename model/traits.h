@@ -57,6 +57,7 @@ typedef enum {
     ASPECT_COLD_CACHE,
     ASPECT_JIT_CACHE,
     ASPECT_TIMER,
+    ASPECT_ACTIVITY,
     ASPECT_GRID, /* left at `auto`, it follows from the other settings, and is no second variable */
     ASPECT_COUNT
 } Aspect;
@@ -80,6 +81,8 @@ typedef struct {
     bool first_pass;        /* each repetition is the first work of its process */
     size_t size_bytes;      /* of one copy, chunk or array; 0 if unknown */
     const char *arithmetic; /* of a matrix product: one of arithmetic_names */
+
+    const char *activity; /* what is timed, as a sentence calls it: "an empty kernel" */
 
     /* Of several GPUs. */
     const GpuPair *pair; /* of a figure between two; else NULL. The planner fills it */

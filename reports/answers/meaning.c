@@ -1,5 +1,6 @@
 #include "reports/answers/meaning.h"
 
+#include "base/text.h"
 #include "base/units.h"
 #include "reports/wording/wording.h"
 
@@ -8,6 +9,11 @@
 /* NAN where the cell has no such metric. */
 static double figure(const CellResult *cell, MetricRole role) {
     return metric_with_role(cell, role)->outcome.estimate.value;
+}
+
+/* The share is divided by what overlap could save, so it is noise where that is little. */
+static bool has_little_to_hide(const CellResult *cell) {
+    return figure(cell, ROLE_SERIAL_TIME) < 1.1 * figure(cell, ROLE_IDEAL_TIME);
 }
 
 static const char *tell_overlap(Arena *arena, const CellResult *cell) {
@@ -19,8 +25,7 @@ static const char *tell_overlap(Arena *arena, const CellResult *cell) {
     if (isnan(time_s + ideal_s + serial_s + share + slowdown)) {
         return NULL;
     }
-    /* The share is divided by what overlap could save, so it is noise where that is little. */
-    const char *reached = serial_s < 1.1 * ideal_s
+    const char *reached = has_little_to_hide(cell)
                               ? "there is too little to hide to judge the overlap"
                               : arena_printf(arena, "%s of the possible overlap",
                                              share <= 0   ? "none"
@@ -62,17 +67,23 @@ static Load load_of(Stages stages) {
     return load;
 }
 
+static bool is_pipeline(const CellResult *cell, Load load) {
+    return !isnan(figure(cell, ROLE_FRAME_RATE) + load.total_s) && load.longest_computing.name;
+}
+
+/* Copies that do not overlap can take most of the time although each is shorter than the computing. */
+static bool is_copy_bound(const CellResult *cell, Load load) {
+    return load.longest_copy.time_s > load.computing_s ||
+           (load.longest_copy.name && figure(cell, ROLE_FREE_COPY_GAIN) > 2);
+}
+
 static const char *tell_bound(Arena *arena, const CellResult *cell) {
-    if (isnan(figure(cell, ROLE_FRAME_RATE))) {
-        return NULL;
-    }
     Load load = load_of(stages_of(arena, cell));
-    if (isnan(load.total_s) || !load.longest_computing.name) {
+    if (!is_pipeline(cell, load)) {
         return NULL;
     }
-    /* Copies that do not overlap can take most of the time although each is shorter than the computing. */
     double gain = figure(cell, ROLE_FREE_COPY_GAIN);
-    bool copy_bound = load.longest_copy.time_s > load.computing_s || (load.longest_copy.name && gain > 2);
+    bool copy_bound = is_copy_bound(cell, load);
     const char *text =
         arena_printf(arena, "%s bounds the pipeline, with %s of the %s that a frame's stages take%s%s.",
                      copy_bound ? arena_printf(arena, "the %s stage", load.longest_copy.name) : "computing",
@@ -98,4 +109,41 @@ const char *meaning_of_cell(Arena *arena, const CellResult *cell) {
     const char *meaning = tell_overlap(arena, cell);
     meaning = meaning ? meaning : tell_bound(arena, cell);
     return meaning ? meaning : tell_roofline(arena, cell);
+}
+
+static const char *overlap_in_brief(Arena *arena, const CellResult *const *cells, size_t count) {
+    double least = 1;
+    double most = 0;
+    for (size_t i = 0; i < count; i++) {
+        double share = figure(cells[i], ROLE_OVERLAP);
+        if (isnan(share) || has_little_to_hide(cells[i]) ||
+            cells[i]->record->metrics->traits.role == ROLE_OVERLAP) {
+            return NULL;
+        }
+        least = fmin(least, fmax(share, 0));
+        most = fmax(most, fmin(share, 1));
+    }
+    const char *from = wording_percent(arena, least);
+    const char *to = wording_percent(arena, most);
+    return most == 0 ? "no overlap"
+                     : arena_printf(arena, "%s overlap",
+                                    text_append(arena, text_equal(from, to) ? NULL : from, " to ", to));
+}
+
+static const char *cause_in_brief(Arena *arena, const CellResult *cell) {
+    const Traits *traits = &cell->record->traits;
+    Load load = load_of(stages_of(arena, cell));
+    if (is_pipeline(cell, load)) {
+        return arena_printf(arena, "bound by %s",
+                            is_copy_bound(cell, load) ? load.longest_copy.name : "computing");
+    }
+    return traits->cached == CACHED_ALL && !traits->cold_cache ? "from the cache" : NULL;
+}
+
+const char *meaning_in_brief(Arena *arena, const CellResult *const *cells, size_t count) {
+    const char *cause = cause_in_brief(arena, cells[0]);
+    for (size_t i = 1; cause && i < count; i++) {
+        cause = text_equal(cause, cause_in_brief(arena, cells[i])) ? cause : NULL;
+    }
+    return cause ? cause : overlap_in_brief(arena, cells, count);
 }

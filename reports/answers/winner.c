@@ -1,8 +1,8 @@
-#include "reports/answers/winner.h"
-
+/* The answer to a tuned comparison. */
 #include "base/text.h"
 #include "base/units.h"
 #include "reports/analysis/shortlist.h"
+#include "reports/answers/sentences.h"
 #include "reports/wording/wording.h"
 
 /* The names are long, and the table marks every tie. */
@@ -79,25 +79,57 @@ static const char *tell_ties(Arena *arena, const Field *field, const Method *met
                                                     with_figure(arena, field->runner_up));
 }
 
-const char *winner_tell(Arena *arena, const ExperimentRecord *experiment,
-                        const ComparisonResult *comparison) {
+static void say_against_baseline(Telling *telling, const CellResult *winner) {
+    Verdict verdict = main_outcome(winner)->verdict;
+    if (verdict == VERDICT_NONE) {
+        return;
+    }
+    const char *factor = measures_speed(winner) ? gap_factor(telling->arena, winner) : NULL;
+    if (factor) {
+        telling_start(telling, arena_printf(telling->arena, "it is %s times %s ", factor,
+                                            verdict == VERDICT_BETTER ? "as fast as" : "slower than"));
+    } else {
+        static const char *const phrases[] = {[VERDICT_SAME] = "it ties with ",
+                                              [VERDICT_BETTER] = "it is better than ",
+                                              [VERDICT_WORSE] = "it is worse than ",
+                                              [VERDICT_UNCLEAR] = "it does not differ clearly from "};
+        telling_start(telling, phrases[verdict]);
+    }
+    telling_name(telling, winner->baseline);
+    telling_put(telling, " at ");
+    telling_result(telling, winner->baseline,
+                   verdict == VERDICT_BETTER && !factor ? gap_behind(telling->arena, winner) : NULL);
+    telling_put(telling, ".");
+}
+
+void say_winner(Telling *telling, const ComparisonResult *comparison) {
+    Arena *arena = telling->arena;
     const CellResult *winner = winner_of(comparison);
     Field field = survey(arena, comparison);
     if (!winner) {
-        return field.pending ? "The run is unfinished, and has no winner yet."
-                             : "No configuration gave a figure.";
+        telling_start(telling, field.pending ? "the run is unfinished, and has no winner yet."
+                                             : "no configuration gave a figure.");
+        return;
     }
-    const char *text = arena_printf(arena, "The best of %zu%s is %s%s: its %s is %s.", field.entrants,
-                                    field.pending ? " so far" : "", winner->record->level,
-                                    winner == comparison->baseline ? ", the baseline" : "",
-                                    winner->record->metrics->name, figure_of(arena, winner));
-    const char *ties = tell_ties(arena, &field, &experiment->method, main_outcome(winner)->estimate.rounds);
-    text = ties ? text_append(arena, text, " ", ties) : text;
-    if (field.other_products.count) {
-        text =
-            arena_printf(arena, "%s The best of %s %s.", text,
+    telling_start(telling, arena_printf(arena, "the best of %zu%s is %s%s, with ", field.entrants,
+                                        field.pending ? " so far" : "", winner->record->level,
+                                        winner == comparison->baseline ? ", the baseline" : ""));
+    telling_result(telling, winner, NULL);
+    telling_put(telling, ".");
+    say_against_baseline(telling, winner);
+    const char *ties =
+        tell_ties(arena, &field, &telling->experiment->method, main_outcome(winner)->estimate.rounds);
+    size_t tie_count = field.same.count + field.unclear.count;
+    if (ties && telling->detail != DETAIL_LEAST) {
+        telling_start(telling, ties);
+    } else if (tie_count > 0) {
+        telling_start(telling, arena_printf(arena, "it ties with %zu more.", tie_count));
+    }
+    if (field.other_products.count && telling->detail != DETAIL_LEAST) {
+        telling_start(
+            telling,
+            arena_printf(arena, "the best of %s %s.",
                          field.other_products.count == 1 ? "the other product is" : "the other products are",
-                         wording_list(arena, field.other_products.items, field.other_products.count));
+                         wording_list(arena, field.other_products.items, field.other_products.count)));
     }
-    return text;
 }

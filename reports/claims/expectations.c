@@ -177,6 +177,18 @@ const char *expectations_failure(Arena *arena, const Checks *checks) {
                  : NULL;
 }
 
+const char *expectations_outcome(Arena *arena, const Checks *checks) {
+    size_t passed = 0;
+    for (size_t i = 0; i < checks->count; i++) {
+        passed += checks->items[i].result == CHECK_PASSED;
+    }
+    const char *failure = expectations_failure(arena, checks);
+    return failure ? failure
+                   : arena_printf(arena, "%zu of %zu check%s passed%s.", passed, checks->count,
+                                  text_plural(checks->count),
+                                  passed < checks->count ? "; the rest were left out" : "");
+}
+
 void expectations_compose(Document *document, const RunRecord *run) {
     Arena *arena = document->arena;
     Checks checks = expectations_check(arena, run);
@@ -187,17 +199,11 @@ void expectations_compose(Document *document, const RunRecord *run) {
     document_add_table(document, "lllll");
     DOCUMENT_ROW(document, "result", run->scenario_count > 1 ? "scenario" : NULL, "experiment", "check",
                  "found");
-    size_t passed = 0;
     for (const Check *check = checks.items; check < checks.items + checks.count; check++) {
         DOCUMENT_ROW(document, check_result_names[check->result],
                      run->scenario_count > 1 ? check->scenario : NULL, check->experiment, check->name,
                      check->message);
-        passed += check->result == CHECK_PASSED;
     }
-    const char *failure = expectations_failure(arena, &checks);
-    document_add(document, failure ? BLOCK_ALARM : BLOCK_ANSWER,
-                 failure ? failure
-                         : arena_printf(arena, "%zu of %zu check%s passed%s.", passed, checks.count,
-                                        text_plural(checks.count),
-                                        passed < checks.count ? "; the rest were left out" : ""));
+    document_add(document, expectations_failure(arena, &checks) ? BLOCK_ALARM : BLOCK_ANSWER,
+                 expectations_outcome(arena, &checks));
 }

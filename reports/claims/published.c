@@ -145,8 +145,8 @@ static const char *measure_ratio(Arena *arena, const Claim *claim, const CellRes
 
 /* Returns false, and adds nothing, if the claim is not about this comparison or the source has no ratio for
  * it. */
-static bool add_claim(Document *document, const Claim *claim, const char *level, const char *against) {
-    Arena *arena = document->arena;
+static bool judge_claim(Arena *arena, const Claim *claim, const char *level, const char *against,
+                        ClaimVerdicts *verdicts) {
     const CellResult *const cells[] = {find_cell(claim->comparison, level),
                                        find_cell(claim->comparison, against)};
     double source = claim->entry->ratio;
@@ -157,42 +157,63 @@ static bool add_claim(Document *document, const Claim *claim, const char *level,
     }
     Estimate ratio = {.value = (double)NAN, .low = (double)NAN, .high = (double)NAN};
     const char *lack = measure_ratio(arena, claim, cells, &ratio);
-    const char *here =
-        lack ? arena_printf(arena, "no figure (%s)", lack)
-        : ratio.rounds == 1
-            ? arena_printf(arena, "%s in one round, without an interval", times(arena, ratio.value))
-            : arena_printf(arena, "%s [%s, %s]", times(arena, ratio.value), wording_ratio(arena, ratio.low),
-                           wording_ratio(arena, ratio.high));
-    ClaimOutcome outcome =
-        lack ? CLAIM_UNCLEAR : published_judge(source, ratio, claim->experiment->method.tolerance);
     const char *metric = cells[0] ? cells[0]->record->metrics[0].name : "the value";
-    metric = claim->entry->selection.metric ? claim->entry->selection.metric : metric;
-    DOCUMENT_PRINTF(document, BLOCK_ANSWER, "Claim %s: %s at %s against %s is %s in the source; here %s.%s",
-                    outcome_names[outcome], metric,
-                    selection_cell_name(arena, claim->experiment, claim->comparison->record, level),
-                    wording_level(arena, claim->experiment->variable, against), times(arena, source), here,
-                    outcome == CLAIM_SAME_DIRECTION ? " The direction agrees, but not the size." : "");
+    *ARENA_PUSH(arena, verdicts->items, verdicts->count) = (ClaimVerdict){
+        .outcome = lack ? CLAIM_UNCLEAR : published_judge(source, ratio, claim->experiment->method.tolerance),
+        .level = level,
+        .against = against,
+        .comparison = claim->comparison,
+        .cell = cells[0],
+        .baseline = cells[1],
+        .metric = claim->entry->selection.metric ? claim->entry->selection.metric : metric,
+        .source = source,
+        .here = ratio,
+        .lack = lack};
     return true;
 }
 
-static void add_claims(Document *document, const ExperimentResult *experiment, const Published *published) {
+ClaimVerdicts published_verdicts(Arena *arena, const ExperimentResult *experiment) {
     const ExperimentRecord *record = experiment->record;
-    for (size_t i = 0; record->variable && i < published->claim_count; i++) {
+    const Published *published = record->claims.published;
+    ClaimVerdicts verdicts = {0};
+    for (size_t i = 0; published && record->variable && i < published->claim_count; i++) {
         Claim claim = {.entry = &published->claims[i], .published = published, .experiment = record};
         const char *level = text_pairs_find(&claim.entry->selection.where, record->variable);
         const char *against = claim.entry->against;
         bool found = false;
         for (size_t c = 0; c < record->comparison_count; c++) {
             claim.comparison = &experiment->comparisons[c];
-            found = add_claim(document, &claim, level, against) || found;
+            found = judge_claim(arena, &claim, level, against, &verdicts) || found;
         }
         if (!found) {
-            DOCUMENT_PRINTF(
-                document, BLOCK_ANSWER,
-                "Claim unclear: no comparison of this run has %s and %s with figures of the source.", level,
-                against);
+            *ARENA_PUSH(arena, verdicts.items, verdicts.count) =
+                (ClaimVerdict){CLAIM_UNCLEAR, level, .against = against};
         }
     }
+    return verdicts;
+}
+
+static void add_claim(Document *document, const ExperimentRecord *experiment, const ClaimVerdict *claim) {
+    Arena *arena = document->arena;
+    if (!claim->comparison) {
+        DOCUMENT_PRINTF(document, BLOCK_ANSWER,
+                        "Claim unclear: no comparison of this run has %s and %s with figures of the source.",
+                        claim->level, claim->against);
+        return;
+    }
+    Estimate ratio = claim->here;
+    const char *here =
+        claim->lack ? arena_printf(arena, "no figure (%s)", claim->lack)
+        : ratio.rounds == 1
+            ? arena_printf(arena, "%s in one round, without an interval", times(arena, ratio.value))
+            : arena_printf(arena, "%s [%s, %s]", times(arena, ratio.value), wording_ratio(arena, ratio.low),
+                           wording_ratio(arena, ratio.high));
+    DOCUMENT_PRINTF(document, BLOCK_ANSWER, "Claim %s: %s at %s against %s is %s in the source; here %s.%s",
+                    outcome_names[claim->outcome], claim->metric,
+                    selection_cell_name(arena, experiment, claim->comparison->record, claim->level),
+                    wording_level(arena, experiment->variable, claim->against), times(arena, claim->source),
+                    here,
+                    claim->outcome == CLAIM_SAME_DIRECTION ? " The direction agrees, but not the size." : "");
 }
 
 void published_compose(Document *document, const ExperimentResult *experiment) {
@@ -206,7 +227,10 @@ void published_compose(Document *document, const ExperimentResult *experiment) {
     document_add(document, BLOCK_ITEM, hardware ? arena_printf(arena, "Hardware: %s", hardware) : NULL);
     document_add(document, BLOCK_ITEM, published->note);
     add_figures(document, experiment, published);
-    add_claims(document, experiment, published);
+    ClaimVerdicts claims = published_verdicts(arena, experiment);
+    for (size_t i = 0; i < claims.count; i++) {
+        add_claim(document, experiment->record, &claims.items[i]);
+    }
 
     const TextList *changed = &published->also_changed;
     if (changed->count > 0) {

@@ -21,21 +21,21 @@
 #include "reports/sections/remarks.h"
 #include "reports/sections/results_table.h"
 #include "reports/sections/run_list.h"
+#include "reports/summary/summary.h"
 
-enum {
-    RUNS_WITH_SAMPLES = 4,    /* the latest; the samples of all would make a page of many runs huge */
-    MOST_LEADING_ANSWERS = 6, /* of one experiment */
-};
+enum { RUNS_WITH_SAMPLES = 4 }; /* the latest; the samples of all would make a page of many runs huge */
 
 typedef struct {
     Document *document;
     const RunRecord *run;
     ReportLayout layout;
     bool with_samples;
-    size_t run_list; /* the position of the list of runs, or 0 */
+    size_t run_list;     /* the position of the list of runs, or 0 */
+    bool *has_explained; /* what "95%" means */
     RunResult result;
     Diagnoses diagnoses;
-    size_t *summaries; /* for each experiment, the position of its line among the leading answers, or 0 */
+    Findings findings;
+    size_t *summaries; /* for each experiment, the position of its point in a summary above it, or 0 */
 } Composer;
 
 static void add_named(Document *document, BlockKind kind, const char *name, const char *subtitle) {
@@ -53,41 +53,20 @@ static bool is_only_diagnosis(const ExperimentRecord *experiment, Diagnoses diag
     return cell->metric_count == 0 || cell->metrics->traits.role == ROLE_TOTAL_TIME;
 }
 
-static void add_leading_answers(Document *document, const ExperimentResult *experiment, Diagnoses diagnoses) {
-    add_named(document, BLOCK_CAPTION, experiment->record->name, experiment->record->question);
-    if (is_only_diagnosis(experiment->record, diagnoses)) {
-        document_add(document, BLOCK_ITEM, diagnoses.items->answer);
-        return;
+/* Where the machine leaves nothing to compare, a terminal needs no table, unless something is amiss in it. */
+static bool takes_one_line(const Composer *composer, const ExperimentResult *experiment) {
+    bool is_plain =
+        composer->layout == LAYOUT_BRIEF && experiment->record->note && !experiment->record->claims.published;
+    for (size_t i = 0; i < composer->findings.count; i++) {
+        is_plain &= composer->findings.items[i].experiment != experiment->record;
     }
-    size_t answers = 0;
     for (size_t c = 0; c < experiment->record->comparison_count; c++) {
         const ComparisonResult *comparison = &experiment->comparisons[c];
-        if (comparison->answer && answers++ < MOST_LEADING_ANSWERS) {
-            DOCUMENT_PRINTF(document, BLOCK_ITEM, comparison->context ? "With %s: %s" : "%s%s",
-                            comparison->context ? comparison->context : "", comparison->answer);
-        }
+        is_plain &= comparison->record->cell_count == 1 && comparison->measured == 1 &&
+                    !comparison->cells->warnings && !comparison->cells->record->disturbed_rounds &&
+                    !comparison->cells->record->program_trace;
     }
-    if (answers > MOST_LEADING_ANSWERS) {
-        DOCUMENT_PRINTF(document, BLOCK_ITEM, "And %zu more below.", answers - MOST_LEADING_ANSWERS);
-    }
-    document_add(document, BLOCK_ITEM,
-                 experiment->answer || answers ? experiment->answer : "Nothing was measured.");
-}
-
-/* An alarm casts doubt on the answers, so it comes before them. */
-static void add_summary(const Composer *composer, Findings findings) {
-    Document *document = composer->document;
-    bool any_alarm = findings.count > 0 && findings.items->severity == SEVERITY_ALARM;
-    expectations_compose(document, composer->run);
-    findings_add_to(document, any_alarm ? findings : (Findings){0});
-    document_add(document, BLOCK_SECTION, composer->result.experiment_count ? "Answers" : NULL);
-    for (size_t i = 0; i < composer->result.experiment_count; i++) {
-        composer->summaries[i] = document->count;
-        const ExperimentResult *experiment = &composer->result.experiments[i];
-        add_leading_answers(document, experiment,
-                            diagnoses_of_experiment(composer->diagnoses, experiment->record));
-    }
-    findings_add_to(document, any_alarm ? (Findings){0} : findings);
+    return is_plain;
 }
 
 static void add_experiment(const Composer *composer, size_t index) {
@@ -97,6 +76,10 @@ static void add_experiment(const Composer *composer, size_t index) {
         document->blocks[composer->summaries[index]].link = document->count;
     }
     add_named(document, BLOCK_SUBSECTION, experiment->record->name, experiment->record->question);
+    if (takes_one_line(composer, experiment)) {
+        document_add(document, BLOCK_ITEM, answer_in_brief(document->arena, experiment, DETAIL_BRIEF));
+        return;
+    }
     const ExperimentResult shown = shortlist_of(document->arena, experiment);
     Diagnoses diagnoses = diagnoses_of_experiment(composer->diagnoses, experiment->record);
     bool is_one_program = is_only_diagnosis(experiment->record, diagnoses);
@@ -160,15 +143,22 @@ static void add_appendix(const Composer *composer) {
     }
 }
 
-static void add_single_rounds(Document *document, const RunResult *run) {
-    size_t count = 0;
-    for (size_t i = 0; i < run->experiment_count; i++) {
-        count += run->experiments[i].record->round_count == 1;
+/* Said once in a report, before the first table that may have an interval. */
+static void explain_intervals(const Composer *composer, const ScenarioRecord *scenario) {
+    bool has_intervals = false;
+    for (size_t e = 0; e < scenario->experiment_count; e++) {
+        has_intervals |= scenario->experiments[e].round_count > 1;
     }
-    if (count > 0 && !run->record->origin) {
-        document_add_with_commands(document, BLOCK_ITEM,
-                                   "One round gives no interval and no verdict; `--rounds 5` gives both.");
+    if (has_intervals && !*composer->has_explained) {
+        document_add(composer->document, BLOCK_ITEM,
+                     "95%: a figure's ± and a ratio's [low, high] hold the true value with 95% confidence.");
+        *composer->has_explained = true;
     }
+}
+
+static void add_conclusions(const Composer *composer) {
+    findings_add_to(composer->document, composer->findings);
+    expectations_compose(composer->document, composer->run);
 }
 
 static void add_run(Composer *composer) {
@@ -197,22 +187,22 @@ static void add_run(Composer *composer) {
     document_add_items(document, overview_machine(arena, run->machine));
 
     composer->diagnoses = diagnoses_of_run(arena, composer->result);
-    Findings findings = diagnoses_other_findings(arena, composer->result, composer->diagnoses);
+    composer->findings = diagnoses_other_findings(arena, composer->result, composer->diagnoses);
     /* The report of one program is its diagnosis, without the frame that an experiment needs. */
     bool is_one_program = composer->result.experiment_count == 1 &&
                           is_only_diagnosis(composer->result.experiments->record, composer->diagnoses);
-    bool has_summary = composer->layout == LAYOUT_PAGE && !is_one_program;
-    if (!is_one_program) {
-        add_single_rounds(document, &composer->result);
-    }
-    if (has_summary) {
-        add_summary(composer, findings);
+    bool concludes_first = composer->layout != LAYOUT_BRIEF && !is_one_program;
+    if (concludes_first) {
+        composer->summaries =
+            summary_add(document, composer->result, composer->diagnoses, composer->findings);
+        add_conclusions(composer);
     }
     size_t index = 0;
     for (const ScenarioRecord *scenario = run->scenarios;
          scenario && scenario < run->scenarios + run->scenario_count; scenario++) {
         if (!is_one_program) {
             add_scenario_head(document, scenario);
+            explain_intervals(composer, scenario);
         }
         for (size_t e = 0; e < scenario->experiment_count; e++) {
             document_set_subject(document,
@@ -220,14 +210,16 @@ static void add_run(Composer *composer) {
             add_experiment(composer, index++);
         }
     }
-    if (!has_summary) {
-        findings_add_to(document, findings);
-        expectations_compose(document, run);
+    if (!concludes_first) {
+        add_conclusions(composer);
     }
     if (composer->layout != LAYOUT_BRIEF) {
         add_appendix(composer);
     }
     document_add(document, BLOCK_FOOTER, is_one_program ? NULL : overview_counts(arena, run));
+    if (!concludes_first && !is_one_program) {
+        summary_add(document, composer->result, composer->diagnoses, composer->findings);
+    }
 }
 
 /* Where the part on several runs leads to each of them. */
@@ -259,12 +251,22 @@ static Index add_across_runs(Document *document, const RunRecord *runs, size_t r
     return index;
 }
 
+static bool is_empty(const RunRecord *run) {
+    const CellCounts cells = overview_count_cells(run);
+    return cells.of[CELL_OK] + cells.of[CELL_SKIPPED] + cells.of[CELL_FAILED] + cells.of[CELL_PENDING] == 0;
+}
+
 void compose_report(Document *document, const RunRecord *runs, size_t run_count, ReportLayout layout) {
     Index index = {0};
+    bool has_explained = false;
     if (run_count > 1 && layout != LAYOUT_BRIEF) {
         index = add_across_runs(document, runs, run_count, layout);
     }
     for (size_t r = 0; r < run_count; r++) {
+        /* A run that moved before any comparison was whole has left everything to the next. */
+        if (layout == LAYOUT_BRIEF && run_count > 1 && is_empty(&runs[r])) {
+            continue;
+        }
         if (index.list) {
             index.list_links[r] = document->count;
         }
@@ -274,6 +276,7 @@ void compose_report(Document *document, const RunRecord *runs, size_t run_count,
         add_run(&(Composer){.document = document,
                             .run = &runs[r],
                             .layout = layout,
+                            .has_explained = &has_explained,
                             .with_samples = layout == LAYOUT_PAGE && run_count - r <= RUNS_WITH_SAMPLES,
                             .run_list = layout == LAYOUT_PAGE ? index.list : 0});
     }

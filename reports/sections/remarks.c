@@ -230,6 +230,21 @@ static Remark on_disturbance(Arena *arena, Place place) {
                                  text_plural(rounds), cell->disturbed_rounds == 1 ? "it" : "them")};
 }
 
+/* Only the verdict allows for the number of levels, for rounding, and for noise with two peaks. */
+static Remark on_unclear(Arena *arena, Place place) {
+    const LevelOutcome *outcome = main_outcome(place.cell);
+    if (outcome->verdict != VERDICT_UNCLEAR || !(outcome->relative.low > 0 || outcome->relative.high < 0)) {
+        return (Remark){0};
+    }
+    const char *cause = outcome->unresolved ? "rounding alone can make such a gap"
+                        : place.comparison->measured > 2
+                            ? arena_printf(arena, "among %zu levels, such a gap can still come by chance",
+                                           place.comparison->measured)
+                            : "rounds that jump between two modes can make such a gap by chance";
+    return (Remark){"Unclear",
+                    arena_printf(arena, "the interval excludes %d, but %s", outcome->geometric, cause)};
+}
+
 static Remark on_status(Arena *arena, Place place) {
     const CellRecord *cell = place.cell->record;
     const char *reason = arena_text(arena, cell->reason ? cell->reason : "no reason was recorded");
@@ -252,7 +267,7 @@ static const struct {
     {on_assumed_link, .needs_figure = true}, {on_boost, .needs_figure = true},
     {on_disturbance, .needs_figure = true},  {on_counters, .needs_figure = true},
     {on_launching, .needs_figure = true},    {on_interleaving, .needs_figure = true},
-    {on_status, .needs_figure = false},
+    {on_unclear, .needs_figure = true},      {on_status, .needs_figure = false},
 };
 
 /* The levels and the contexts that some cells have. */

@@ -67,10 +67,6 @@ bool method_has_key(const TextList *taken, const char *name) {
     return false;
 }
 
-bool method_key_fits_level(const char *name) {
-    return text_index(name, (const char *[]){"warmup", "repetitions", "min_time", NULL}) >= 0;
-}
-
 static bool parse_quantity(MethodType type, const char *text, double *value, Error *error) {
     if (type != METHOD_COUNT) {
         return (type == METHOD_SECONDS ? units_parse_seconds : units_parse_share)(text, value, error);

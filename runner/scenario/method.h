@@ -25,8 +25,5 @@ extern const MethodKey method_keys[];
 /* `taken` is as in Scope, and may be NULL. A key that has given way does not count. */
 bool method_has_key(const TextList *taken, const char *name);
 
-/* Whether a named level may set the key. Rounds and the like are the same for all levels. */
-bool method_key_fits_level(const char *name);
-
 /* `level` is a named level's mapping, or NULL. `spec` may have defaults of its own, and may be NULL. */
 bool method_read(const Scope *scope, const Node *level, const WorkloadSpec *spec, Method *method);

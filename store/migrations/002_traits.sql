@@ -204,7 +204,14 @@ SET traits = nullif(json_patch('{}', json_object(
     'default_stream_by', iif(old.workload = 'overlap', 'default_stream', NULL),
     'cold_cache_by', iif(old.workload IN ('memory', 'kernel'), 'cache', NULL),
     'jit_cache_by', iif(old.workload = 'fft', 'jit_cache', NULL),
-    'grid_by', iif(old.workload = 'memory', 'grid', NULL)
+    'grid_by', iif(old.workload = 'memory', 'grid', NULL),
+    'activity_by', iif(old.workload = 'latency', 'operation', NULL),
+    'activity', CASE iif(old.workload = 'latency', json_extract(old.params, '$.operation'), NULL)
+        WHEN 'h2d' THEN 'a copy to the GPU'
+        WHEN 'd2h' THEN 'a copy to the host'
+        WHEN 'launch' THEN 'an empty kernel'
+        WHEN 'host_chase' THEN 'a load from host memory'
+    END
 )), '{}')
 FROM old
 WHERE old.id = cells.id;

@@ -192,7 +192,7 @@ class Peers(ProgramTest):
         report = self.gpuexp("import", self.write(text, "pasted.txt")).stdout
         self.assertEqual(len(re.findall(r"direction +bandwidth", report)), 1)
         self.assertEqual(len(re.findall(r"device=\d +(h2d|d2h) ", report)), 16)
-        self.assertRegex(report, r"With direction=h2d, the figures run from 24\.\d GB/s to 25\.\d GB/s")
+        self.assertRegex(report, r"Host to GPU reaches 24\.\d to 25\.\d GB/s")
 
     def test_the_odd_one_out_needs_no_model(self):
         for test in [

@@ -99,7 +99,7 @@ class NcclTest(ImportCase):
 
     def test_a_sweep_says_where_it_levels_off_or_that_it_does_not(self):
         rising = START + ROWS + row(4 * MIB, 96)
-        self.assertIn("has not levelled off", self.load(rising))
+        self.assertIn("Larger sizes may reach more", self.load(rising))
         self.assertIn(
             "from 4MiB on. So it levels off at about 100 GB/s", self.load(rising + row(8 * MIB, 100))
         )

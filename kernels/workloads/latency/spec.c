@@ -21,6 +21,7 @@ static const size_t automatic_bytes[] = {[LATENCY_H2D] = 8,
 static const Parameter parameters[] = {
     {.name = "operation",
      BIND_CHOICE(LatencySettings, operation, operations),
+     .aspect = ASPECT_ACTIVITY,
      .fallback = "h2d",
      .help = "A copy in or out, an empty kernel, or a load from host memory, L1, L2 or device memory"},
     {.name = "size",
@@ -106,6 +107,17 @@ static bool ignores(const CellSettings *cell, const void *member) {
                                                 : member == &latency->launches || member == &latency->graph;
 }
 
+static Traits traits(const CellSettings *cell) {
+    static const char *const activities[] = {[LATENCY_H2D] = "a copy to the GPU",
+                                             [LATENCY_D2H] = "a copy to the host",
+                                             [LATENCY_LAUNCH] = "an empty kernel",
+                                             [LATENCY_HOST_CHASE] = "a load from host memory",
+                                             [LATENCY_L1_CHASE] = "a load from L1",
+                                             [LATENCY_L2_CHASE] = "a load from L2",
+                                             [LATENCY_MEMORY_CHASE] = "a load from GPU memory"};
+    return (Traits){.activity = activities[latency_settings(cell)->operation]};
+}
+
 static const Metric metrics[] = {
     {.name = "latency",
      .unit = "s",
@@ -132,4 +144,5 @@ const WorkloadSpec latency_spec = {
     .resolve = resolve,
     .ignores = ignores,
     .check = check,
+    .traits = traits,
 };

@@ -1,4 +1,4 @@
-"""What `interleave` gains beside a busy neighbour, and whether `auto` avoids carry-over. It needs a GPU and nvcc.
+"""What `interleave` gains beside a busy neighbour, and whether `auto` avoids carry-over.
 
     python3 benchmarks/interleave.py [--gpuexp build/gpuexp] [--load link] [--keep FOLDER] [PART]...
 
@@ -7,24 +7,21 @@ small       whether runs of 5 s find that 0.5% more bytes take longer, beside th
 pageable    `auto` against long blocks, for pageable against pinned copies
 products    the same for products of zeros against random data
 
-The intervals of `identical` are the comparisons of one run, each with samples of its own. Exits with 1 if a
-part misses its goal.
+It needs a GPU and nvcc. The intervals of `identical` are the comparisons of one run, each with samples of its
+own. Exits with 1 if a part misses its goal.
 """
 
 import argparse
-import json
 import math
 import statistics
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-Row = dict[str, Any]
+from scenario_runs import Row, measure, parser_of, run_parts
+
 SIZE = 32 << 20
 UPLOAD = {"workload": "transfer", "set": {"memory": "pinned", "direction": "h2d", "size": SIZE}}
 
@@ -43,16 +40,10 @@ def neighbour(options: argparse.Namespace) -> Iterator[None]:
             process.kill()
 
 
-def measure(options: argparse.Namespace, name: str, scenario: Row, metric: str) -> tuple[list[Row], float]:
+def ratios(options: argparse.Namespace, name: str, scenario: Row, metric: str) -> tuple[list[Row], float]:
     """The report's rows that have a ratio, and the run's wall time."""
-    path = options.keep / f"{name}.yaml"
-    path.write_text(json.dumps({"name": name, **scenario}))
-    database = ["--db", path.with_suffix(".db")]
-    start = time.monotonic()
-    subprocess.run([options.gpuexp, "run", "--quiet", path, *database], stdout=subprocess.DEVNULL, check=True)
-    wall = time.monotonic() - start
-    rows = json.loads(subprocess.check_output([options.gpuexp, "report", "--format", "json", *database]))
-    return [row for row in rows if row["metric"] == metric and row["ratio"] is not None], wall
+    rows, wall = measure(options, name, scenario, metric)
+    return [row for row in rows if row["ratio"] is not None], wall
 
 
 def arm(row: Row) -> float:
@@ -67,7 +58,7 @@ def twins(options: argparse.Namespace, name: str, interleave: str) -> tuple[floa
     """The median arm of the intervals, the wall time, and whether 35 of 40 contain 1."""
     pairs = [{"name": f"pair{i}", "vary": {"twin": {"a": {}, "b": {}}}} for i in range(options.intervals)]
     scenario = {**UPLOAD, "interleave": interleave, "min_time": options.time, "experiments": pairs}
-    rows, wall = measure(options, name, scenario, "time")
+    rows, wall = ratios(options, name, scenario, "time")
     covering = sum(row["ratio_low"] <= 1 <= row["ratio_high"] for row in rows)
     middle = statistics.median(map(arm, rows))
     print(f"{name}: {covering} of {len(rows)} contain 1, median ± {middle:.3%}, {wall:.1f} s")
@@ -97,7 +88,7 @@ def small(options: argparse.Namespace) -> bool:
     found = 0
     with neighbour(options):
         for run in range(options.runs):
-            (row,), wall = measure(options, f"small{run}", scenario, "time")
+            (row,), wall = ratios(options, f"small{run}", scenario, "time")
             found += row["verdict"] == "worse" and wall <= 5
             print(f"0.5% more bytes: {interval(row)} {row['verdict']}, {wall:.1f} s")
     print(f"found within 5 s in {found} of {options.runs} runs")
@@ -105,9 +96,11 @@ def small(options: argparse.Namespace) -> bool:
 
 
 def agrees(options: argparse.Namespace, name: str, scenario: Row, long: Row, metric: str) -> bool:
-    (auto,), _ = measure(options, f"{name}_auto", scenario, metric)
-    (blocks,), _ = measure(options, f"{name}_long", {**scenario, **long, "interleave": "blocks"}, metric)
-    (slices,), _ = measure(options, f"{name}_slices", {**scenario, "rounds": 2, "interleave": "slices"}, metric)
+    (auto,), _ = ratios(options, f"{name}_auto", scenario, metric)
+    (blocks,), _ = ratios(options, f"{name}_long", {**scenario, **long, "interleave": "blocks"}, metric)
+    (slices,), _ = ratios(
+        options, f"{name}_slices", {**scenario, "rounds": 2, "interleave": "slices"}, metric
+    )
     gap = abs(math.log(auto["ratio"] / blocks["ratio"]))
     print(f"{name}: auto {interval(auto)}, long blocks {interval(blocks)}, {gap:.1%} apart")
     print(f"{name}: slices would give {slices['ratio']:.4f}")
@@ -129,26 +122,16 @@ def products(options: argparse.Namespace) -> bool:
     return agrees(options, "products", scenario, {"warmup": "1s", "min_time": "2s"}, "flop_rate")
 
 
-PARTS = {part.__name__: part for part in [identical, small, pageable, products]}
-
-
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=list(PARTS), metavar="PART")
-    parser.add_argument("--gpuexp", type=Path, default=Path("build/gpuexp"))
+    parser = parser_of(__doc__)
     parser.add_argument("--neighbour", type=Path, help="neighbour.cu, if it is built already")
     parser.add_argument("--load", choices=["link", "memory"], default="link", help="what the neighbour loads")
-    parser.add_argument("--keep", type=Path, help="a folder for the scenarios and databases")
     parser.add_argument("--intervals", type=int, default=40)
     parser.add_argument("--time", default="40ms", help="min_time of `identical`")
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--rounds", type=int, default=5, help="of `small`")
     parser.add_argument("--small-time", default="0.15s", help="min_time of `small`")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        options.keep = options.keep or Path(folder)
-        options.keep.mkdir(parents=True, exist_ok=True)
-        return int(not all([PARTS[name](options) for name in options.parts]))
+    return run_parts(parser, [identical, small, pageable, products])
 
 
 if __name__ == "__main__":

@@ -10,16 +10,15 @@ Exits with 1 if a goal is missed.
 """
 
 import argparse
-import json
 import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+
+from scenario_runs import Row, measure, parser_of, run_parts
 
 SCENARIOS = Path(__file__).resolve().parent.parent / "scenarios"
 FUNCTIONS = ["torch_softmax", "triton_softmax"]
@@ -49,32 +48,24 @@ def run_python(options: argparse.Namespace, code: str) -> tuple[float, str]:
     return time.monotonic() - start_s, output.decode()
 
 
-def run_gpuexp(options: argparse.Namespace, functions: list[str]) -> tuple[float, list[dict[str, Any]]]:
-    """The run's wall time, and the rows of the metric `time`."""
+def run_gpuexp(options: argparse.Namespace, name: str, functions: list[str]) -> tuple[list[Row], float]:
     scenario = {
-        "name": "softmax",
         "workload": "python",
         "source": str(SCENARIOS / "triton_softmax.py"),
         "inputs": "make_inputs",
         "set": {"rows": options.rows, "columns": options.columns},
-        "vary": {"version": {name: {"function": function} for name, function in zip("ab", functions)}},
+        "vary": {"version": {level: {"function": function} for level, function in zip("ab", functions)}},
     }
-    gpuexp = options.gpuexp.resolve()
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "softmax.yaml").write_text(json.dumps(scenario))
-        environment = {**os.environ, "GPUEXP_LOCK_FOLDER": folder} if options.at_once > 1 else None
-        start_s = time.monotonic()
-        subprocess.check_output([gpuexp, "run", "--quiet", "softmax.yaml"], cwd=folder, env=environment)
-        wall_s = time.monotonic() - start_s
-        rows = json.loads(subprocess.check_output([gpuexp, "report", "--format", "json"], cwd=folder))
-    return wall_s, [row for row in rows if row["metric"] == "time"]
+    locks = options.keep / name
+    locks.mkdir(exist_ok=True)
+    environment = {**os.environ, "GPUEXP_LOCK_FOLDER": str(locks)} if options.at_once > 1 else None
+    return measure(options, name, scenario, "time", environment)
 
 
 def cost(options: argparse.Namespace) -> bool:
-    profiled_us = [
-        float(word) for word in run_python(options, PROFILE)[1].split()
-    ]  # it also fills the caches
-    wall_s, rows = run_gpuexp(options, FUNCTIONS)
+    _, profile = run_python(options, PROFILE)  # it also fills the caches
+    profiled_us = [float(word) for word in profile.split()]
+    rows, wall_s = run_gpuexp(options, "cost", FUNCTIONS)
     disagreement = rows[1]["ratio"] / (profiled_us[1] / profiled_us[0]) - 1
     for function, row, time_us in zip(FUNCTIONS, rows, profiled_us):
         print(f"{function}: {row['value'] * 1e6:.2f} µs, and {time_us:.2f} µs in the profiler")
@@ -90,7 +81,8 @@ def cost(options: argparse.Namespace) -> bool:
 def identical(options: argparse.Namespace) -> bool:
     covered = 0
     with ThreadPoolExecutor(options.at_once) as pool:
-        for _, (_, row) in pool.map(lambda _: run_gpuexp(options, [FUNCTIONS[0]] * 2), range(options.runs)):
+        names = [f"identical{run}" for run in range(options.runs)]
+        for (_, row), _ in pool.map(lambda name: run_gpuexp(options, name, [FUNCTIONS[0]] * 2), names):
             covered += row["ratio_low"] <= 1 <= row["ratio_high"]
             print(f"[{row['ratio_low']:.4f}, {row['ratio_high']:.4f}] {row['verdict']}", flush=True)
     print(f"{covered} of {options.runs} intervals contain 1")
@@ -98,17 +90,13 @@ def identical(options: argparse.Namespace) -> bool:
 
 
 def main() -> int:
-    parts = {"cost": cost, "identical": identical}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--gpuexp", type=Path, default=Path("build/gpuexp"))
+    parser = parser_of(__doc__)
     parser.add_argument("--rows", type=int, default=4096)
     parser.add_argument("--columns", type=int, default=4096)
     parser.add_argument("--starts", type=int, default=ROUNDS, help="the bare starts whose mean is taken")
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--at-once", type=int, default=1, help="runs that share the GPU, to save time")
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    options = parser.parse_args()
-    return 0 if all([parts[name](options) for name in options.parts]) else 1
+    return run_parts(parser, [cost, identical])
 
 
 if __name__ == "__main__":

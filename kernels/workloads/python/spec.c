@@ -155,6 +155,7 @@ const WorkloadSpec python_spec = {
     .wants_baseline = true,
     .times_kernels = true,
     .is_traceable = true,
+    .warmup = "auto",
     .how_to_use = "as a parameter of a function in the source",
     .parameters = parameters,
     .parameter_count = COUNT_OF(parameters),

@@ -57,7 +57,7 @@ def sizes(options: argparse.Namespace) -> bool:
             theirs.append(time.monotonic() - start)
     for row in rows:
         figures = (f"{row[key] * 1e6:.2f}" for key in ("value", "low", "high"))
-        print("{}, {}: {} µs [{}, {}]".format(row["context"], row["level"], *figures))
+        print("n = {}, {}: {} µs [{}, {}]".format(row["params"]["n"], row["level"], *figures))
     for name, walls in [("gpuexp", ours), ("the peer", theirs)][: 1 + bool(theirs)]:
         print(f"{name}: {statistics.median(walls):.2f} s [{min(walls):.2f}, {max(walls):.2f}]")
     return not theirs or statistics.median(ours) <= statistics.median(theirs)

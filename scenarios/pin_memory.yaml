@@ -1,18 +1,26 @@
 name: pin_memory
 description: What pin_memory and non_blocking do for a PyTorch step; needs PyTorch
-question: Do pin_memory and non_blocking speed up a step that uploads its batches?
 
 workload: python
 source: pin_memory.py
 inputs: make_inputs
+function: step
 
 # The host's share of a copy is part of the question.
 set: {timer: wall}
 
-vary:
-  upload:
-    pageable: {function: step, pinned: false, non_blocking: false}
-    pageable_non_blocking: {function: step, pinned: false, non_blocking: true}
-    pinned: {function: step, pinned: true, non_blocking: false}
-    pinned_non_blocking: {function: step, pinned: true, non_blocking: true}
-    pinned_own_stream: {function: step_with_upload_stream, pinned: true}
+experiments:
+  - name: pinned
+    question: Does pin_memory speed up a step that uploads its batches?
+    set: {non_blocking: false}
+    vary: {pinned: [false, true]}
+
+  - name: non_blocking
+    question: Does non_blocking help?
+    vary: {non_blocking: [false, true]}
+    for_each: {pinned: [false, true]}
+
+  - name: stream
+    question: What does a stream for the uploads add?
+    set: {pinned: true, non_blocking: true}
+    vary: {function: [step, step_with_upload_stream]}

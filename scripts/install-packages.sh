@@ -62,13 +62,18 @@ for purpose in "$@"; do
         need_program pdftotext poppler-utils
         need_program rsvg-convert librsvg2-bin
         ;;
+    arrays) # for the system's Python
+        for module in numpy pandas torch; do
+            /usr/bin/python3 -c "import $module" 2>/dev/null || missing+=("python3-$module")
+        done
+        ;;
     lint)
         for tool in git clang-format clang-tidy shellcheck black flake8 mypy; do
             need_program "$tool" "$tool"
         done
         ;;
     *)
-        echo "usage: $0 [build] [test] [package] [cluster] [fuzz] [locale] [browser] [lint]" >&2
+        echo "usage: $0 [build] [test] [package] [cluster] [fuzz] [locale] [browser] [arrays] [lint]" >&2
         exit 2
         ;;
     esac

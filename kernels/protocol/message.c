@@ -110,6 +110,7 @@ static json_t *job_to_json(const Job *job) {
     json_object_set_new(message, "enough_error", json_real(job->enough_error));
     json_object_set_new(message, "seed", json_integer(job->seed));
     json_object_set_new(message, "profile", json_boolean(job->profile));
+    json_object_set_new(message, "baseline_has_failed", job->baseline_has_failed ? json_true() : NULL);
     json_object_set_new(message, "variants", json_string(job->variants));
     json_object_set_new(message, "trace_folder", json_string(job->trace_folder));
     if (job->baseline_level) {
@@ -206,6 +207,7 @@ static bool job_from_json(Arena *arena, json_t *message, Job *job, Error *error)
     job->steady_limit_s = fmax(0, json_number_at(message, "steady_limit_s"));
     job->enough_error = fmax(0, json_number_at(message, "enough_error"));
     job->profile = json_is_true(json_object_get(message, "profile"));
+    job->baseline_has_failed = json_is_true(json_object_get(message, "baseline_has_failed"));
     job->variants = json_text_at(message, "variants");
     job->trace_folder = json_text_at(message, "trace_folder");
     if (!decode_settings(arena, json_object_get(message, "settings"), &job->settings) ||

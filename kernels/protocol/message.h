@@ -42,6 +42,7 @@ typedef struct {
     const char *baseline_level;
     Settings baseline_settings;
     json_t *baseline_definition;
+    bool baseline_has_failed; /* in place of those three, where the spec outlives it */
 } Job;
 
 /* Makes it ask for exactly that many of each kind. */

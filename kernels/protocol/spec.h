@@ -136,6 +136,7 @@ typedef struct WorkloadSpec {
     bool opens_gpu;
     bool times_kernels;     /* on a GPU, a repetition is kernels under one timer of cuda/timer.h */
     bool wants_baseline;    /* its jobs carry the cell that they are set against */
+    bool outlives_baseline; /* if that has failed, the others go unchecked, and do not fail with it */
     bool is_traceable;      /* it runs the user's own calls of CUDA, so it takes `trace` */
     const char *how_to_use; /* optional, with `uses`: how a variable is used, to follow "use it" */
     const char *warmup;     /* optional: its default for that key, as a user would write it: "auto" */

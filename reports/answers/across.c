@@ -55,7 +55,6 @@ void say_pair(Telling *telling, const ExperimentResult *experiment) {
         telling_put(telling, c == 0 ? "" : c + 1 < count ? ", " : ", and ");
         put_verdict(telling, cell, c == 0);
         PUT(telling, " %s (", context_as_phrase(telling->arena, &experiment->comparisons[c]));
-        telling->last_unit = NULL;
         telling_figure(telling, cell);
         telling_put(telling, ")");
     }

@@ -9,19 +9,20 @@ static const size_t most_levels[] = {[DETAIL_FULL] = 6, [DETAIL_BRIEF] = 5, [DET
 /* `comparison` is given where the cell's context belongs to its name. */
 static void put_end(Telling *telling, const CellResult *cell, const ComparisonResult *comparison,
                     bool has_level) {
-    const char *context = comparison ? context_in_words(telling->arena, comparison) : NULL;
-    telling_figure(telling, cell);
-    telling_put(telling, " (");
+    const char *context = comparison ? context_as_phrase(telling->arena, comparison) : NULL;
+    telling_result(telling, cell, NULL);
     if (has_level) {
+        telling_put(telling, " for ");
         telling_name(telling, cell);
     }
-    PUT(telling, "%s%s)", has_level && context ? ", " : "", context ? context : "");
+    PUT(telling, "%s%s", context ? " " : "", context ? context : "");
 }
 
 void say_figures(Telling *telling, const ComparisonResult *comparison) {
     Cells cells = measured_cells(telling->arena, comparison);
     if (!telling->experiment->variable) {
-        telling_start(telling, arena_printf(telling->arena, "the %s is ", main_metric(cells.items[0])->name));
+        telling_start(telling, arena_printf(telling->arena, "the %s is ",
+                                            metric_in_words(telling->arena, cells.items[0])));
         telling->said_metric = true;
         telling_result(telling, cells.items[0], NULL);
     } else if (cells.count > most_levels[telling->detail]) {
@@ -105,16 +106,8 @@ void say_uncompared(Telling *telling, const ExperimentResult *experiment) {
     if (all.count == 0) {
         return;
     }
-    bool tells_each = all.count > 1 && all.count == experiment->record->comparison_count &&
-                      all.count <= most_levels[DETAIL_LEAST] && telling->detail != DETAIL_LEAST;
-    telling_start(telling, "");
-    for (size_t i = 0; tells_each && i < all.count; i++) {
-        telling_separate(telling, i, all.count);
-        telling_figure(telling, all.items[i]);
-        PUT(telling, " %s", context_as_phrase(telling->arena, &experiment->comparisons[i]));
-    }
-    if (!tells_each) {
-        telling_figures(telling, all, false);
-    }
+    bool is_host = all.items[0]->record->traits.resource == RESOURCE_HOST_MEMORY;
+    telling_start(telling, is_host ? "host memory gives " : "");
+    telling_figures(telling, all, false);
     telling_put(telling, ".");
 }

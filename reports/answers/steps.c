@@ -131,17 +131,18 @@ void say_sweep(Telling *telling, const ComparisonResult *comparison, const Sweep
     const CellResult *highest = NULL;
     extreme_cells(measured_cells(telling->arena, comparison), &lowest, &highest);
     const CellResult *worst = main_metric(lowest)->higher_is_better ? lowest : highest;
-    telling_start(telling,
-                  arena_printf(telling->arena, "the measured %s is at best ", main_metric(worst)->name));
+    telling_start(telling, arena_printf(telling->arena, "the measured %s is at best ",
+                                        metric_in_words(telling->arena, worst)));
     telling->said_metric = true;
     telling_result(telling, sweep->peak, NULL);
     put_stretch(telling, sweep);
+    telling_put(telling, ".");
+    say_plateau(telling, sweep);
     if (!(sweep->from_smallest && sweep->to_largest)) {
-        telling_put(telling, "; at ");
+        telling_start(telling, "at ");
         telling_name(telling, worst);
         telling_put(telling, " it is ");
         telling_figure(telling, worst);
+        telling_put(telling, ".");
     }
-    telling_put(telling, ".");
-    say_plateau(telling, sweep);
 }

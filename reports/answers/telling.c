@@ -28,7 +28,7 @@ static void put_words(Telling *telling, const char *words) {
 }
 
 void telling_start(Telling *telling, const char *words) {
-    telling->last_unit = telling->last_meaning = NULL;
+    telling->last_meaning = NULL;
     telling_put(telling, telling->text && !ends_with(telling->text, " ") ? " " : "");
     put_words(telling, words);
 }
@@ -171,24 +171,30 @@ static Printed print_figure(Arena *arena, const CellResult *cell) {
     return (Printed){units_format_number(arena, main_value(cell) / unit.factor), unit.name};
 }
 
+const char *metric_in_words(Arena *arena, const CellResult *cell) {
+    char *words = arena_text(arena, main_metric(cell)->name);
+    for (char *place = words; (place = strchr(place, '_'));) {
+        *place = ' ';
+    }
+    return words;
+}
+
 static void put_metric(Telling *telling, const CellResult *cell) {
     const MetricRecord *metric = main_metric(cell);
     MetricRole role = metric->traits.role;
     bool is_plain = role == ROLE_TOTAL_TIME || role == ROLE_LATENCY || role == ROLE_OVERLAP ||
                     wording_is_rate(metric->unit) || text_equal(metric->name, metric->unit);
     if (!telling->said_metric && !is_plain) {
-        PUT(telling, "%s ", metric->name);
+        PUT(telling, "%s ", metric_in_words(telling->arena, cell));
     }
     telling->said_metric = true;
 }
 
 /* `next` is the figure that follows in the same list, which then carries their common unit. */
 static void put_printed(Telling *telling, Printed figure, const Printed *next) {
-    bool is_known = telling->detail == DETAIL_LEAST && text_equal(figure.unit, telling->last_unit);
     telling_put(telling, figure.number);
-    if (*figure.unit && !(next ? text_equal(next->unit, figure.unit) : is_known)) {
+    if (*figure.unit && !(next && text_equal(next->unit, figure.unit))) {
         PUT(telling, " %s", figure.unit);
-        telling->last_unit = figure.unit;
     }
 }
 
@@ -284,7 +290,7 @@ const char *gap_factor(Arena *arena, const CellResult *cell) {
 const char *gap_behind(Arena *arena, const CellResult *cell) {
     const char *factor = gap_factor(arena, cell);
     if (!factor || measures_speed(cell)) {
-        return factor ? arena_printf(arena, "%s times slower", factor) : NULL;
+        return factor ? arena_printf(arena, "%s× slower", factor) : NULL;
     }
     return arena_printf(arena, "%s times %s", factor,
                         main_metric(cell)->higher_is_better ? "lower" : "as much");

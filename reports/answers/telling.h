@@ -26,8 +26,7 @@ typedef struct {
     bool said_variable;
     bool said_metric;
     bool said_limit;
-    const char *last_unit;    /* in this sentence */
-    const char *last_meaning; /* likewise */
+    const char *last_meaning; /* in this sentence */
 } Telling;
 
 /* Adds the text as it is. */
@@ -35,8 +34,7 @@ typedef struct {
 void telling_put(Telling *telling, const char *text);
 
 /* Starts a sentence or, after its context, goes on with it. `words` get a capital where they need one, and
- * may be
- * "" before a name. */
+ * may be "" before a name. */
 void telling_start(Telling *telling, const char *words);
 
 /* What stands before the item at `index` of a list: nothing, a comma or "and". */
@@ -51,6 +49,9 @@ const char *context_in_words(Arena *arena, const ComparisonResult *comparison);
 
 /* The same as an adverb: "from host to GPU with size=1MiB". */
 const char *context_as_phrase(Arena *arena, const ComparisonResult *comparison);
+
+/* The main metric's name, with blanks for its underscores. */
+const char *metric_in_words(Arena *arena, const CellResult *cell);
 
 /* The main figure, with the metric's name where the unit does not tell what it is. */
 void telling_figure(Telling *telling, const CellResult *cell);
@@ -91,7 +92,7 @@ static inline const char *superlative(const CellResult *cell) {
  * least 1; NULL if there is none that means anything. */
 const char *gap_factor(Arena *arena, const CellResult *cell);
 
-/* For the worse of that cell and its baseline: "2.00 times slower", "3.10 times the energy"; or NULL. */
+/* For the worse of that cell and its baseline: "2.00× slower", "3.10 times as much"; or NULL. */
 const char *gap_behind(Arena *arena, const CellResult *cell);
 
 /* The comparison's cells that have a figure. */

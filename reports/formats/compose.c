@@ -76,10 +76,6 @@ static void add_experiment(const Composer *composer, size_t index) {
         document->blocks[composer->summaries[index]].link = document->count;
     }
     add_named(document, BLOCK_SUBSECTION, experiment->record->name, experiment->record->question);
-    if (takes_one_line(composer, experiment)) {
-        document_add(document, BLOCK_ITEM, answer_in_brief(document->arena, experiment, DETAIL_BRIEF));
-        return;
-    }
     const ExperimentResult shown = shortlist_of(document->arena, experiment);
     Diagnoses diagnoses = diagnoses_of_experiment(composer->diagnoses, experiment->record);
     bool is_one_program = is_only_diagnosis(experiment->record, diagnoses);
@@ -110,6 +106,30 @@ static void add_experiment(const Composer *composer, size_t index) {
     published_compose(document, experiment);
     if (composer->with_samples) {
         plots_add_samples(document, &shown);
+    }
+}
+
+/* `first` is the index of the scenario's first experiment. Those that take one line come last. */
+static void add_experiments(const Composer *composer, const ScenarioRecord *scenario, size_t first) {
+    Document *document = composer->document;
+    TextList lines = {0};
+    for (size_t e = 0; e < scenario->experiment_count; e++) {
+        const ExperimentResult *experiment = &composer->result.experiments[first + e];
+        if (takes_one_line(composer, experiment)) {
+            *ARENA_PUSH(document->arena, lines.items, lines.count) =
+                text_append(document->arena, experiment->record->name, ": ",
+                            answer_in_brief(document->arena, experiment, DETAIL_BRIEF));
+        } else {
+            document_set_subject(document, overview_figure_subject(document->arena, composer->run, scenario,
+                                                                   experiment->record));
+            add_experiment(composer, first + e);
+        }
+    }
+    if (lines.count > 0) {
+        document_add(document, BLOCK_SUBSECTION, "Nothing to compare");
+    }
+    for (size_t i = 0; i < lines.count; i++) {
+        document_add(document, BLOCK_ITEM, lines.items[i]);
     }
 }
 
@@ -204,11 +224,8 @@ static void add_run(Composer *composer) {
             add_scenario_head(document, scenario);
             explain_intervals(composer, scenario);
         }
-        for (size_t e = 0; e < scenario->experiment_count; e++) {
-            document_set_subject(document,
-                                 overview_figure_subject(arena, run, scenario, &scenario->experiments[e]));
-            add_experiment(composer, index++);
-        }
+        add_experiments(composer, scenario, index);
+        index += scenario->experiment_count;
     }
     if (!concludes_first) {
         add_conclusions(composer);

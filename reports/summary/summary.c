@@ -67,11 +67,15 @@ static void add_answer(Arena *arena, Points *points, Point point) {
     }
 }
 
-static void add_answers(Arena *arena, RunResult run, Diagnoses diagnoses, Points *points) {
+/* Of the experiments that have something to compare, or of the others. */
+static void add_answers(Arena *arena, RunResult run, Diagnoses diagnoses, bool compared, Points *points) {
     const ExperimentResult *experiment = run.experiments;
     for (size_t s = 0; s < run.record->scenario_count; s++) {
         const ScenarioRecord *scenario = &run.record->scenarios[s];
         for (size_t e = 0; e < scenario->experiment_count; e++, experiment++) {
+            if (compared == (experiment->record->note != NULL)) {
+                continue;
+            }
             const char *name = experiment->record->name;
             bool needs_scenario = run.record->scenario_count > 1 && !text_equal(name, scenario->name);
             add_answer(
@@ -92,7 +96,8 @@ size_t *summary_add(Document *document, RunResult run, Diagnoses diagnoses, Find
     Points points = {0};
 
     *ARENA_PUSH(arena, points.items, points.count) = point_on_machine(&subject);
-    add_answers(arena, run, diagnoses, &points);
+    add_answers(arena, run, diagnoses, true, &points);
+    add_answers(arena, run, diagnoses, false, &points);
     points_on_claims(&subject, &points);
     *ARENA_PUSH(arena, points.items, points.count) = point_on_next_step(&subject);
 

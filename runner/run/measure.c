@@ -191,7 +191,9 @@ static Outcome ask_alone(WorkerPool *pool, Arena *arena, JobRequest asked) {
 static void add_baseline(Arena *arena, const Task *task, Job *job) {
     const Comparison *comparison = task->active->comparison;
     const Level *baseline = task_baseline(task);
-    if (baseline) {
+    const CellRecord *spared = task_spared_baseline(task);
+    job->baseline_has_failed = spared && spared->status == CELL_FAILED;
+    if (baseline && !job->baseline_has_failed) {
         job->baseline_level = baseline->name;
         job->baseline_settings = plan_settings(arena, baseline, &comparison->context);
         job->baseline_definition = baseline->workload->definition;

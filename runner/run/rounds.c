@@ -253,16 +253,42 @@ static bool end_task(Rounds *rounds, Arena *scratch, const Attempt *attempt, Out
            commit_if_due(rounds, task->active, error);
 }
 
+static Outcome measure_block(Rounds *rounds, Arena *scratch, Attempt *attempt) {
+    Task *task = attempt->task;
+    progress_begin(rounds->progress, rounds->round, rounds->last_round,
+                   rounds->screening ? arena_printf(scratch, "screening %s", attempt->name) : attempt->name);
+    const Method method = method_of(rounds, task);
+    return task->tracing == TRACING_OFF || rounds->screening
+               ? workers_measure(&rounds->pool, scratch, task, &method, NULL)
+               : tracing_measure(&rounds->pool, scratch, task, &method, &attempt->trace);
+}
+
+/* A cell's check runs its baseline's code, so a baseline that has yet to run may be what crashed or hung. */
+static Task *find_suspect(const Rounds *rounds, const Task *failed) {
+    const CellRecord *baseline = signals_caught() ? NULL : task_spared_baseline(failed);
+    for (Task *task = rounds->list.tasks; baseline && task < rounds->list.tasks + rounds->list.task_count;
+         task++) {
+        if (task->record == baseline) {
+            return task->is_due ? task : NULL;
+        }
+    }
+    return NULL;
+}
+
 static bool run_block(Rounds *rounds, Task *task, Error *error) {
     Arena scratch = {0};
     Attempt attempt = begin_task(rounds, &scratch, task);
-    progress_begin(rounds->progress, rounds->round, rounds->last_round,
-                   rounds->screening ? arena_printf(&scratch, "screening %s", attempt.name) : attempt.name);
-    const Method method = method_of(rounds, task);
-    Outcome outcome = task->tracing == TRACING_OFF || rounds->screening
-                          ? workers_measure(&rounds->pool, &scratch, task, &method, NULL)
-                          : tracing_measure(&rounds->pool, &scratch, task, &method, &attempt.trace);
-    bool ok = end_task(rounds, &scratch, &attempt, outcome, error);
+    Outcome outcome = measure_block(rounds, &scratch, &attempt);
+    Task *suspect = outcome.status == OUTCOME_FAILED ? find_suspect(rounds, task) : NULL;
+    bool ok = true;
+    if (suspect) {
+        Attempt trial = begin_task(rounds, &scratch, suspect);
+        Outcome of_suspect = measure_block(rounds, &scratch, &trial);
+        ok = end_task(rounds, &scratch, &trial, of_suspect, error);
+        outcome = ok && suspect->record->status == CELL_FAILED ? measure_block(rounds, &scratch, &attempt)
+                                                               : outcome;
+    }
+    ok = ok && end_task(rounds, &scratch, &attempt, outcome, error);
     arena_clear(&scratch);
     return ok;
 }

@@ -97,6 +97,11 @@ const Level *task_baseline(const Task *task) {
     return spec->wants_baseline && baseline && baseline->workload->spec == spec ? baseline : NULL;
 }
 
+const CellRecord *task_spared_baseline(const Task *task) {
+    bool is_spared = task_baseline(task) && task->cell->level->workload->spec->outlives_baseline;
+    return is_spared ? &task->active->record->cells[task->cell->baseline] : NULL;
+}
+
 bool task_starts_programs(const Task *task) {
     return task->cell->level->workload->spec->starts_programs;
 }

@@ -46,6 +46,9 @@ TaskList task_list_create(Arena *arena, const Plan *plan, ScenarioRecord *record
 /* The baseline that the task's jobs carry, or NULL. */
 const Level *task_baseline(const Task *task);
 
+/* Its record, if the task's workload outlives it; else NULL. */
+const CellRecord *task_spared_baseline(const Task *task);
+
 bool task_starts_programs(const Task *task);
 
 /* Whether it has not failed, and has been neither skipped nor dropped. */

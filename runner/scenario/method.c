@@ -114,9 +114,12 @@ static bool read_value(const Reader *reader, const MethodKey *key, const Node *n
 /* Where a key was written. The later place wins. */
 typedef enum { NOWHERE, AT_TOP, IN_EXPERIMENT, ON_COMMAND_LINE, IN_LEVEL } Nearness;
 
-static Nearness find(const Scope *scope, const Node *level, const char *name, const Pair **pair) {
+/* Until the scenario's own variables are known, an override may be meant for one of them. */
+static Nearness find(const Scope *scope, const Node *level, const MethodKey *key, const Pair **pair) {
+    const char *name = key->name;
+    bool is_overridden = scope->taken ? method_has_key(scope->taken, name) : !key->gives_way;
     const Pair *places[] = {NULL, node_pair(scope->top, name), node_pair(scope->own, name),
-                            method_has_key(scope->taken, name) ? scope_override(scope, name) : NULL,
+                            is_overridden ? scope_override(scope, name) : NULL,
                             method_key_fits_level(name) ? node_pair(level, name) : NULL};
     Nearness nearness = IN_LEVEL;
     while (nearness > NOWHERE && !places[nearness]) {
@@ -150,7 +153,7 @@ bool method_read(const Scope *scope, const Node *level, const WorkloadSpec *spec
         const MethodKey *key = &method_keys[i];
         const Node fallback = {.kind = NODE_SCALAR,
                                .text = own_defaults[i] ? own_defaults[i] : key->fallback};
-        nearness[i] = find(scope, level, key->name, &pairs[i]);
+        nearness[i] = find(scope, level, key, &pairs[i]);
         if (pairs[i]) {
             pairs[i]->key->used = true;
         }

@@ -61,7 +61,9 @@ class Variables(ProgramTest):
         scenario = {**ONCE, **command, "set": {"interleave": 2}, "interleave": "blocks"}
         self.write(json.dumps(scenario))
         self.gpuexp("run", "scenario.yaml", "--set", "interleave=4")
-        self.assertEqual(self.sql("SELECT json_extract(method, '$.interleave') FROM experiments"), [("blocks",)])
+        self.assertEqual(
+            self.sql("SELECT json_extract(method, '$.interleave') FROM experiments"), [("blocks",)]
+        )
 
     def kernel(self, source, grid):
         shape = {"launch_grid": grid, "launch_block": 1, "set": {"device": 99}}

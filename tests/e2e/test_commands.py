@@ -65,7 +65,7 @@ class Usage(ProgramTest):
         )
         self.assertIn(
             "  5 rounds; in each:\n    a: 0 warm-ups and 1 repetition\n"
-            "    b: 0 warm-ups and 5 repetitions or more, for 0.1 s\n",
+            "    b: 0 warm-ups and 5 repetitions or more, for up to 0.1 s\n",
             plan("{a: {warmup: 0, repetitions: 1}, b: {warmup: 0}}"),
         )
 

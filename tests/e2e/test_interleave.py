@@ -20,7 +20,7 @@ PROGRAM = """
     {effect}
     echo $time
 """
-STEPS = "[ $((run / 47 % 2)) = 1 ] && time=$((time * 5 / 4))"
+STEPS = "time=$((time + run * 7 % 13)); [ $((run / 47 % 2)) = 1 ] && time=$((time * 5 / 4))"
 ENOUGH_FOR_TRIAL = {"repetitions": 30, "rounds": 5, "warmup": 1}
 
 
@@ -64,7 +64,9 @@ class Interleave(ProgramTest):
         self.assertEqual((self.log().count("a"), lengths), (6, [1, 4, 4, 4]))
 
     def test_min_time_counts_a_level_s_own_repetitions_alone(self):
-        self.last_row("sleep 0.02", interleave="slices", repetitions=None, min_time="0.4s", rounds=1, warmup=0)
+        self.last_row(
+            "sleep 0.02", interleave="slices", repetitions=None, min_time="0.4s", rounds=1, warmup=0
+        )
         spans = self.sql("SELECT max(started) - min(started) FROM samples")
         self.assertGreater(spans[0][0], 0.7)
 
@@ -88,26 +90,29 @@ class Interleave(ProgramTest):
         keys = {"levels": {"a": {}, "b": {"more": 500}}, "tolerance": "0.1%", "seed": 1, **ENOUGH_FOR_TRIAL}
         row = self.last_row(STEPS, **keys)
         self.assertEqual((row["verdict"], self.taken()), ("worse", {("slices", "trial_passed")}))
-        self.assertAlmostEqual(row["ratio"], 1.005, 5)
+        self.assertAlmostEqual(row["ratio"], 1.005, delta=13e-5)
         self.assertEqual(row["samples"], 150)
         self.assertEqual(self.last_row(STEPS, **keys, interleave="blocks")["verdict"], "unclear")
 
-    def check_carry_over(self, effect):
-        self.assertGreater(abs(self.last_row(effect, interleave="slices", repetitions=30)["ratio"] - 1), 0)
-        sliced = self.rows(metric="took")[-1]["ratio"]
+    def check_carry_over(self, effect, **keys):
+        keys = {**ENOUGH_FOR_TRIAL, "seed": 1, **keys}
+        sliced = self.last_row(effect, interleave="slices", **keys)["ratio"]
         (self.folder / "gpuexp.db").unlink()
-        automatic = self.last_row(effect, **ENOUGH_FOR_TRIAL, seed=1)["ratio"]
+        automatic = self.last_row(effect, **keys)["ratio"]
         self.assertEqual(self.taken(), {("blocks", "trial_failed")})
         self.assertIn("In blocks: a trial could not rule out", self.gpuexp("report").stdout)
         return sliced, automatic
 
     def test_auto_takes_blocks_where_a_level_slows_the_next(self):
-        sliced, automatic = self.check_carry_over('[ $1$last = ba ] && time=$((time * 11 / 10))')
+        sliced, automatic = self.check_carry_over("[ $1$last = ba ] && time=$((time * 11 / 10))")
         self.assertAlmostEqual(sliced, 1.1)
         self.assertAlmostEqual(automatic, 1)
 
     def test_auto_takes_blocks_where_a_state_fades_too_slowly_to_show_in_a_stretch(self):
-        self.check_carry_over("[ $1 = b ] && time=$((time + heat))")
+        heated = "[ $1 = b ] && time=$((time + heat))"
+        sliced, automatic = self.check_carry_over(heated, repetitions=160, rounds=2)
+        self.assertAlmostEqual(sliced, 1.05, delta=0.005)
+        self.assertAlmostEqual(automatic, 1.095, delta=0.01)
 
     def test_a_program_that_leaves_a_process_running_gets_blocks(self):
         self.last_row("[ $1 = b ] && { sleep 60 > /dev/null 2>&1 & }", interleave="slices")
@@ -146,6 +151,12 @@ class Interleave(ProgramTest):
 
     def test_slices_that_are_damaged_read_as_blocks(self):
         self.last_row(levels={"a": {}, "b": {"more": 500}}, interleave="slices")
-        for sizes in ["[[1,1]]", "[[9000000000000000000,0]]", "[[-1,-1],3]", '"x"', "[[1,9000000000000000000]]"]:
+        for sizes in [
+            "[[1,1]]",
+            "[[9000000000000000000,0]]",
+            "[[-1,-1],3]",
+            '"x"',
+            "[[1,9000000000000000000]]",
+        ]:
             self.sql("UPDATE measurements SET conditions = json_set(conditions, '$.slices', json(?))", sizes)
             self.assertAlmostEqual(self.rows(metric="took")[-1]["ratio"], 1.005)

@@ -67,13 +67,16 @@ class Slices(FakeGpuTest):
     def test_a_cell_that_fits_nowhere_leaves_the_others_their_slices(self):
         for seed in range(4):
             text = copies({"size": ["1KiB", "2KiB", "20MiB"]}, seed=seed)
-            self.assertEqual(self.taken(text, env={"FAKE_MEMORY_MIB": "16"}, code=1), {("slices", "harmless")})
+            self.assertEqual(
+                self.taken(text, env={"FAKE_MEMORY_MIB": "16"}, code=1), {("slices", "harmless")}
+            )
             self.assertEqual([row["status"] for row in self.rows(metric="time")], ["ok", "ok", "failed"])
 
     def test_a_bad_kernel_costs_its_own_cell(self):
         self.write(KERNEL_SOURCE, "k.cu")
-        for entry in ["lazy", "overrun", "scribble"]:
+        for entry, isolation in [("lazy", "round"), ("overrun", "round"), ("scribble", "cell")]:
             for seed in range(2):
                 levels = {"a": {}, "bad": {"entry": entry}, "b": {}}
-                rows = self.measure(kernel(levels, interleave="slices", seed=seed), metric="time", code=1)
+                text = kernel(levels, interleave="slices", isolation=isolation, seed=seed)
+                rows = self.measure(text, metric="time", code=1)
                 self.assertEqual([row["status"] for row in rows], ["ok", "failed", "ok"], entry)

@@ -107,7 +107,9 @@ class FailedCallTest(FaultTest):
 
     def test_the_table_has_every_workload(self):
         folders = {spec.parent.name for spec in SOURCE.glob("kernels/workloads/*/spec.c")}
-        self.assertEqual({keys["workload"] for keys in CELLS}, folders - {"spec", "command", "kernel"})
+        self.assertEqual(
+            {keys["workload"] for keys in CELLS}, folders - {"spec", "command", "kernel", "python"}
+        )
 
     def test_each_failed_cuda_or_library_call_fails_the_cell_or_changes_no_figure(self):
         for keys in CELLS:

@@ -66,12 +66,13 @@ class Torch(PythonTest):
     prelude = """
         import torch
         WEIGHTS = torch.randn(30, 30)
+        NARROWEST = getattr(torch, "float8_e4m3fn", torch.bfloat16)
         def make(dtype="float32"): return torch.randn(40, 30).to(getattr(torch, dtype))
         """
 
     def test_narrow_types_get_their_own_tolerance(self):
         source = """
-            def right(x): return torch.softmax(x, 1), x.to(torch.float8_e4m3fn)
+            def right(x): return torch.softmax(x, 1), x.to(NARROWEST)
             def by_hand(x): return x.exp() / x.exp().sum(1, keepdim=True), right(x)[1]
             def wrong(x): return torch.softmax(x, 0), right(x)[1]
             """

@@ -52,7 +52,7 @@ TEST(overlap_is_told_of_the_best_level_alone) {
     add_overlap("two", 0.012, 0.75);
     add_overlap("four", 0.014, 0.5);
     assert_contains(answer(),
-                    "With memory=two, copies and kernels together take 12.0 ms, against an ideal of 10.0 ms "
+                    "With two, copies and kernels together take 12.0 ms, against an ideal of 10.0 ms "
                     "and a serial sum of 18.0 ms: 75% of the possible overlap. While copies run, a "
                     "kernel takes 1.25 times as long.");
     assert_null(strstr(strstr(answer(), "With ") + 1, "With "));
@@ -73,16 +73,18 @@ TEST(a_flag_is_named_with_its_variable) {
 
 TEST(a_copy_bounds_the_pipeline_if_it_outlasts_all_kernels_together) {
     add_role(add_frames(60e-6), ROLE_FREE_COPY_GAIN, "", 1.2);
-    assert_string_equal(answer(),
-                        "The metric0 is 500 frames/s. The upload stage bounds the pipeline, with "
-                        "60.0 µs of the 110 µs that a frame's stages take. Free transfers would give "
-                        "at most 1.20 times the frame rate.");
+    assert_string_equal(
+        answer(), "The metric0 is 500 frames/s (bound by upload). The upload stage bounds the pipeline, with "
+                  "60.0 µs of the 110 µs that a frame's stages take. Free transfers would give "
+                  "at most 1.20 times the frame rate.");
 }
 
 TEST(kernels_share_the_gpu_and_so_outweigh_a_longer_copy) {
     add_frames(40e-6);
-    assert_string_equal(answer(), "The metric0 is 500 frames/s. Computing bounds the pipeline, with 50.0 µs "
-                                  "of the 90.0 µs that a frame's stages take; its longest stage is inverse.");
+    assert_string_equal(
+        answer(),
+        "The metric0 is 500 frames/s (bound by computing). Computing bounds the pipeline, with 50.0 µs "
+        "of the 90.0 µs that a frame's stages take; its longest stage is inverse.");
 }
 
 TEST(stages_that_are_absent_or_not_measured_add_nothing) {

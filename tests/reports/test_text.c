@@ -22,25 +22,35 @@ TEST(a_report_reads_as_an_answer) {
     experiment.question = "Does pinning help?";
     add_limited("pageable", 10, 0);
     add_limited("pinned", 50, 0.01);
-    assert_string_equal(render("text"),
-                        "Run 3: copies on node17, 2023-11-14 22:13 UTC\n"
-                        "  Host: Xeon, 16 cores, 1 NUMA node\n"
-                        "  GPU 0: H200, PCIe 5 x16\n"
-                        "  Software: driver 580.1\n"
-                        "\n"
-                        "Scenario copies\n"
-                        "\n"
-                        "pinning: Does pinning help?\n"
-                        "\n"
-                        "  memory     bandwidth   95%      of limit   against pageable\n"
-                        "  pageable   10.0 GB/s   ± 0.0%        16%   baseline\n"
-                        "  pinned     50.0 GB/s   ± 2.5%        80%   5.00× [4.88, 5.13]   better\n"
-                        "\n"
-                        "  memory=pinned is 5.00 times as fast as pageable.\n"
-                        "\n"
-                        "  Limit: 62.5 GB/s, PCIe 5 x16\n"
-                        "\n"
-                        "2 cells: 2 ok, 0 skipped, 0 failed, 0 pending\n");
+    assert_string_equal(
+        render("text"),
+        "Run 3: copies on node17, 2023-11-14 22:13 UTC\n"
+        "  Host: Xeon, 16 cores, 1 NUMA node\n"
+        "  GPU 0: H200, PCIe 5 x16\n"
+        "  Software: driver 580.1\n"
+        "\n"
+        "Scenario copies\n"
+        "  95%: a figure's ± and a ratio's [low, high] hold the true value with 95% confidence.\n"
+        "\n"
+        "pinning: Does pinning help?\n"
+        "\n"
+        "  memory     bandwidth   95%      of limit   against pageable\n"
+        "  pageable   10.0 GB/s   ± 0.0%        16%   baseline\n"
+        "  pinned     50.0 GB/s   ± 2.5%        80%   5.00× [4.88, 5.13]   better\n"
+        "\n"
+        "  memory=pinned is 5.00 times as fast as pageable: 50.0 GB/s (80% of the limit) against 10.0 GB/s "
+        "(16%).\n"
+        "\n"
+        "  Limit: 62.5 GB/s, PCIe 5 x16\n"
+        "\n"
+        "2 cells: 2 ok, 0 skipped, 0 failed, 0 pending\n"
+        "\n"
+        "Summary\n"
+        "  Machine: Not judged: this run has no figure with a known normal range.\n"
+        "  pinning: Does pinning help? memory=pinned is 5.00 times as fast as pageable: 50.0 GB/s (80% of "
+        "the limit)\n"
+        "    against 10.0 GB/s (16%).\n"
+        "  Next: Nothing to fix.\n");
 }
 
 TEST(an_experiment_skipped_for_one_cause_takes_one_line) {
@@ -64,7 +74,8 @@ TEST(a_remark_names_the_cells_that_it_concerns) {
     const char *text = render("text");
     assert_contains(text, "With direction=d2h:\n");
     assert_contains(text, "Skipped (far): one node\n");
-    assert_int_equal(occurrences(text, "one node"), 1);
+    assert_contains(strstr(text, "Summary"), "skipped: one node.");
+    assert_int_equal(occurrences(text, "one node"), 2);
     assert_contains(text, "Settings (near): width=16\n");
     assert_contains(text, "Note (direction=h2d): near is node 0.\n");
     assert_contains(text, "Disturbed (direction=d2h): throttled: power cap, in 2 of 3 rounds");
@@ -85,7 +96,7 @@ TEST(many_other_metrics_follow_the_answer_in_a_table_of_their_own) {
             add_metric(cell, arena_printf(&arena, "stage%d", m), "s", i, 0);
         }
     }
-    assert_contains(render("text"), "as fast as one.\n\n"
+    assert_contains(render("text"), "against 10.0 GB/s.\n\n"
                                     "  also measured   one             two\n"
                                     "  stage0          1.00 s ± 0.0%   2.00 s ± 0.0%\n");
     assert_int_equal(occurrences(render("text"), "stage3"), 1);
@@ -145,10 +156,10 @@ TEST(contexts_without_vary_share_a_table) {
     add_comparison("{\"size\": \"1GiB\"}");
     add_cell(NULL, 50, 0);
     assert_contains(render("text"), "  size=1MiB   0.500 GB/s   ± 0.0%\n  size=1GiB    50.0 GB/s   ± 0.0%\n");
-    assert_contains(render("text"), "(size=1GiB). Nothing is varied, so there is no\n  verdict.\n");
+    assert_contains(render("text"), "to 50.0 GB/s with size=1GiB. Nothing is varied,");
 }
 
-TEST(the_context_of_single_cells_gets_a_column) {
+TEST(with_nothing_to_compare_text_has_a_line_and_markdown_a_table) {
     experiment.note = "Nothing to compare.";
     experiment.comparison_count = 0;
     add_comparison("{\"direction\": \"h2d\"}");
@@ -156,7 +167,8 @@ TEST(the_context_of_single_cells_gets_a_column) {
     add_comparison("{\"direction\": \"d2h\"}");
     add_cell("pinned", 40, 0);
     assert_contains(render("text"),
-                    "  direction   memory   bandwidth   95%\n  h2d         pinned   50.0 GB/s");
+                    "\nNothing to compare\n  pinning: 40.0 to 50.0 GB/s. Nothing to compare.\n\n");
+    assert_contains(render("markdown"), "| h2d | pinned | 50.0 GB/s |");
 }
 
 TEST(a_long_line_of_facts_breaks_between_them) {
@@ -200,7 +212,7 @@ int main(void) {
         REPORT_TEST(a_kernel_whose_results_were_not_checked_says_so),
         REPORT_TEST(more_rounds_are_advised_once_and_never_for_imported_figures),
         REPORT_TEST(contexts_without_vary_share_a_table),
-        REPORT_TEST(the_context_of_single_cells_gets_a_column),
+        REPORT_TEST(with_nothing_to_compare_text_has_a_line_and_markdown_a_table),
         REPORT_TEST(a_long_line_of_facts_breaks_between_them),
         REPORT_TEST(no_stored_text_reaches_the_terminal_as_a_control_code),
         REPORT_TEST(a_run_that_was_cut_short_says_so),

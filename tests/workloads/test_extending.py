@@ -20,7 +20,7 @@ class ExtendingTest(FakeGpuTest):
 
     def test_a_scenario_that_varies_the_kind_of_memory_gets_its_answer_and_no_finding(self):
         text = self.report("vary: {hold: [loose, lashed]}")
-        self.assertIn("hold=lashed is 5.00 times as fast as loose.", text)  # the rates of tests/fake/fake.h
+        self.assertIn("Lashed memory is 5.00 times as fast as loose:", text)  # the rates of tests/fake/fake.h
         self.assertNotIn("Pageable memory", text)
         self.assertNotIn(UNDERUSED, text)
 

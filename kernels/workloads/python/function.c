@@ -198,6 +198,9 @@ bool function_verify(Function *function, Stopwatch stopwatch, Error *error) {
     json_t *conditions = function->measurement->conditions;
     bool ok = !function->is_checked ||
               (function_step(function, PYTHON_VERIFY, error) && check_reuse(function, stopwatch, error));
+    if (function->is_checked && function->measurement->job->baseline_has_failed) {
+        json_put_text(conditions, "not_compared", "the baseline failed");
+    }
     if (function->is_checked && !json_object_get(conditions, "not_compared")) {
         json_put_text(conditions, "compared_with", function->measurement->job->baseline_level);
     }

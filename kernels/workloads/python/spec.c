@@ -153,6 +153,7 @@ const WorkloadSpec python_spec = {
     .help = "A function from your own Python source: PyTorch, Triton, CuPy, JAX, NumPy or plain",
     .devices = IMPLEMENTED_ON(ON_BOTH),
     .wants_baseline = true,
+    .outlives_baseline = true,
     .times_kernels = true,
     .is_traceable = true,
     .warmup = "auto",

@@ -100,7 +100,7 @@ _SWITCHES = (
 
 def _read_switch(reader: str, writer: Optional[str]) -> Any:
     """None where PyTorch is absent or lacks it, or refuses to tell because a later one contradicts it."""
-    with contextlib.suppress(AttributeError, RuntimeError):
+    with contextlib.suppress(AssertionError, AttributeError, RuntimeError):
         value = operator.attrgetter(reader)(sys.modules.get("torch"))
         return value() if writer else value
     return None

@@ -260,8 +260,8 @@ void fix_managed_faults(FixAttempt *trial) {
             continue;
         }
         bool is_work = node->kind == NODE_WORK;
-        double prefetch_s =
-            rates_prefetch_s(trial->rates, is_work ? ENGINE_UPLOAD : ENGINE_DOWNLOAD, node->faulted_bytes);
+        double prefetch_s = rates_prefetch_s(trial->rates, is_work ? ENGINE_UPLOAD : ENGINE_DOWNLOAD,
+                                             node->faulted_bytes, node->stalled_s);
         stalled_s[is_work] += node->stalled_s;
         bytes += node->faulted_bytes;
         trial_count(trial, span, node->stalled_s);

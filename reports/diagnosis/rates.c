@@ -8,7 +8,7 @@
 static const double usual_copy_latency_s = 2e-6;
 static const double usual_pageable_factor = 6;
 static const double usual_both_ways_factor = 1.6;
-static const double usual_prefetch_factor = 5;
+static const double usual_mapping_share = 0.44; /* of what page faults cost beyond the copy */
 static const double usual_pin_s_per_byte = 0.31 / (512 << 20);
 static const double empty_kernel_s = 0.9e-6;
 
@@ -45,8 +45,9 @@ double rates_copy_s(const Rates *rates, Engine engine, bool is_pinned, double by
                      : usual_pageable_factor * rates_copy_s(rates, engine, true, bytes);
 }
 
-double rates_prefetch_s(const Rates *rates, Engine engine, double bytes) {
-    return usual_prefetch_factor * rates_copy_s(rates, engine, true, bytes);
+double rates_prefetch_s(const Rates *rates, Engine engine, double bytes, double stalled_s) {
+    double copy_s = rates_copy_s(rates, engine, true, bytes);
+    return copy_s + usual_mapping_share * (stalled_s - copy_s);
 }
 
 double rates_pin_s(double bytes) {

@@ -27,8 +27,9 @@ Rates rates_of(Probes probes, const GpuFacts *gpu);
 /* How long one copy holds its engine. NAN if neither a probe nor the link's limit tells. */
 double rates_copy_s(const Rates *rates, Engine engine, bool is_pinned, double bytes);
 
-/* How long it takes to prefetch managed memory, and to map it on the other side. */
-double rates_prefetch_s(const Rates *rates, Engine engine, double bytes);
+/* How long it takes to prefetch managed memory, and to map it on the other side. Hosts differ far more in
+ * mapping than in copying, so that part follows the time that the same bytes took by page faults. */
+double rates_prefetch_s(const Rates *rates, Engine engine, double bytes, double stalled_s);
 
 /* How long it takes to pin that much memory. */
 double rates_pin_s(double bytes);

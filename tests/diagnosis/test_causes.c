@@ -358,7 +358,7 @@ TEST(a_thread_that_waits_for_another_is_not_host_work) {
 
 static void faults(bool is_fixed) {
     REPEAT(10) {
-        double moving_s = is_fixed ? 32 * MIB * 5 / program.link_rate : 10 * MS;
+        double moving_s = is_fixed ? 4.8 * MS : 10 * MS;
         double start_s = kernel(LEGACY, moving_s + 100 * US)->start_s;
         for (int i = 0; i < 100 && !is_fixed; i++) {
             TraceSpan *move = add(TRACE_MIGRATION, start_s + i * 100 * US, start_s + (i + 0.5) * 100 * US);

@@ -25,7 +25,9 @@ static bool survey(void) {
     gpu_survey(&arena, facts);
     bool sent = send_line(survey_encode(facts));
     arena_clear(&arena);
-    return sent;
+    /* While it waits for the channel's end, the driver stays started. */
+    char unused = 0;
+    return sent && read(MESSAGE_FD, &unused, 1) >= 0;
 }
 
 static char *prepare_variant(const char *line) {

@@ -67,6 +67,7 @@ static Outcome send_request(WorkerPool *pool, Arena *arena, const JobRequest *as
     if (!live->worker) {
         char **environment = task_environment(arena, asked->task, &asked->job.settings, asked->jit_cache);
         const WorkerNeeds *needs = &asked->task->needs;
+        keeper_suit(&pool->keeper, asked->task, &asked->job, &asked->watch);
         if (needs->interpreter) {
             environment = trace_folder_environment(arena, asked->job.trace_folder, environment);
         }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/process/worker.h"
+#include "runner/run/keeper.h"
 #include "runner/run/progress.h"
 #include "runner/run/task.h"
 #include "runner/trace/folder.h"
@@ -18,6 +19,7 @@ typedef struct {
     Progress *progress;
     const char *variants; /* the folder that holds them, or NULL */
     LiveWorker live[MAX_OPEN_CELLS];
+    Keeper keeper;
 } WorkerPool;
 
 /* `method` is the cell's in this round. With a `trace`, every repetition is traced through it. Whatever goes

@@ -491,6 +491,7 @@ bool rounds_run(const Plan *plan, ScenarioRecord *record, Store *store, Progress
         }
         ok = run_round(&rounds, count, error);
     }
+    keeper_stop(&rounds.pool.keeper);
     for (size_t i = 0; i < rounds.list.task_count; i++) {
         rounds.list.tasks[i].record->metrics[0].rounds = NULL;
         rounds.list.tasks[i].record->metrics[0].slices = NULL;

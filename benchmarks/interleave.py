@@ -1,6 +1,6 @@
 """What `interleave` gains beside a busy neighbour, and whether `auto` avoids carry-over.
 
-    python3 benchmarks/interleave.py [--gpuexp build/gpuexp] [--load link] [--keep FOLDER] [PART]...
+    python3 benchmarks/interleave.py [--gpuexp build/gpuexp] [--load memory] [--keep FOLDER] [PART]...
 
 identical   intervals of identical pinned uploads, with the neighbour and without, and the same in blocks
 small       whether runs of 5 s find that 0.5% more bytes take longer, beside the neighbour
@@ -125,12 +125,14 @@ def products(options: argparse.Namespace) -> bool:
 def main() -> int:
     parser = parser_of(__doc__)
     parser.add_argument("--neighbour", type=Path, help="neighbour.cu, if it is built already")
-    parser.add_argument("--load", choices=["link", "memory"], default="link", help="what the neighbour loads")
+    parser.add_argument(
+        "--load", choices=["link", "memory"], default="memory", help="what the neighbour loads"
+    )
     parser.add_argument("--intervals", type=int, default=40)
     parser.add_argument("--time", default="40ms", help="min_time of `identical`")
     parser.add_argument("--runs", type=int, default=10)
-    parser.add_argument("--rounds", type=int, default=5, help="of `small`")
-    parser.add_argument("--small-time", default="0.15s", help="min_time of `small`")
+    parser.add_argument("--rounds", type=int, default=6, help="of `small`")
+    parser.add_argument("--small-time", default="0.2s", help="min_time of `small`")
     return run_parts(parser, [identical, small, pageable, products])
 
 

@@ -63,8 +63,10 @@ def run_gpuexp(options: argparse.Namespace, name: str, functions: list[str]) -> 
 
 
 def cost(options: argparse.Namespace) -> bool:
-    _, profile = run_python(options, PROFILE)  # it also fills the caches
-    profiled_us = [float(word) for word in profile.split()]
+    profiles = [
+        run_python(options, PROFILE)[1].split() for _ in range(options.starts)
+    ]  # they fill the caches
+    profiled_us = [statistics.mean(map(float, times)) for times in zip(*profiles)]
     rows, wall_s = run_gpuexp(options, "cost", FUNCTIONS)
     disagreement = rows[1]["ratio"] / (profiled_us[1] / profiled_us[0]) - 1
     for function, row, time_us in zip(FUNCTIONS, rows, profiled_us):
@@ -93,7 +95,7 @@ def main() -> int:
     parser = parser_of(__doc__)
     parser.add_argument("--rows", type=int, default=4096)
     parser.add_argument("--columns", type=int, default=4096)
-    parser.add_argument("--starts", type=int, default=ROUNDS, help="the bare starts whose mean is taken")
+    parser.add_argument("--starts", type=int, default=ROUNDS, help="the profiles and bare starts to average")
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--at-once", type=int, default=1, help="runs that share the GPU, to save time")
     return run_parts(parser, [cost, identical])

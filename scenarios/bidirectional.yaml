@@ -21,11 +21,13 @@ experiments:
   # If one direction is slow by itself, it holds up the whole, and no overlap can help.
   - name: alone
     question: Are the two directions equally fast on their own?
+    repetitions: 12
     vary: {direction: [h2d, d2h]}
 
   # One stream for each direction is all that the link needs.
   - name: streams
     question: Do more streams help or hurt?
+    repetitions: 12
     set: {direction: bidirectional, size: 16MiB, copies: 4}
     vary: {streams: [2, 4, 8]}
 
@@ -33,6 +35,8 @@ experiments:
   # no better, the bound is the link or the host.
   - name: engine
     question: Do kernels copy faster than the copy engines?
+    interleave: slices
+    repetitions: 12
     vary: {engine: [copy, kernel, both]}
     for_each: {direction: [h2d, bidirectional]}
 

@@ -39,6 +39,7 @@ experiments:
     question: Is planning and running one small transform faster on the CPU?
     set: {pass: later}
     metric: time
+    warmup: 5
     repetitions: 20
     vary:
       device:

@@ -20,12 +20,16 @@ experiments:
 
   - name: size
     question: Up to which size is a copy about as quick as the smallest?
+    interleave: slices
+    repetitions: 320
     set: {timer: wall}
     vary: {size: {from: 16B, to: 1MiB, times: 16}}
     for_each: {operation: [h2d, d2h]}
 
   - name: memory
     question: Does pinning matter for small copies?
+    interleave: slices
+    repetitions: 320
     set: {timer: wall, size: 1KiB}
     vary: {memory: [pageable, pinned]}
     for_each: {operation: [h2d, d2h]}

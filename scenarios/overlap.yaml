@@ -46,13 +46,18 @@ experiments:
     question: What does it cost to leave the FFTs on the default stream?
     vary: {default_stream: [false, true]}
 
+  # These two look for small gaps between pinned pipelines, which leave nothing to each other.
   - name: order
     question: Does the order in which the host issues the steps matter?
+    interleave: slices
+    repetitions: 16
     set: {streams: 4, download: true}
     vary: {order: [depth, breadth]}
 
   # Streams that share a hardware queue can hold each other up. Unset, there are 8 queues.
   - name: connections
     question: Does the number of hardware queues matter?
+    interleave: slices
+    repetitions: 16
     set: {streams: 4, download: true}
     vary: {env.CUDA_DEVICE_MAX_CONNECTIONS: [null, 1]}

@@ -15,6 +15,7 @@ experiments:
   - name: variant
     question: How much faster than the posted program can the same filter run?
     set: {frames: 128}
+    rounds: 4
     vary: {variant: [posted, overlapped, fused, summed]}
 
   # The CPU filters one frame on each core, with measured FFTW plans.

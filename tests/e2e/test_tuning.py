@@ -63,7 +63,9 @@ class Tuning(ProgramTest):
         self.assertEqual(stored, [(-2, 1105), (-1, 1105), (1, 1900), (2, 1900), (3, 1900)])
         self.assertIn("The best of 20 is new/x=1, with cost 1100.", output)
         self.assertIn("Nothing ties with it", output)
-        self.assertIn("is new/x=1, with cost 1100. It is better than old at 4000 (3.64 times as much)", output)
+        self.assertIn(
+            "is new/x=1, with cost 1100. It is better than old at 4000 (3.64 times as much)", output
+        )
         self.assertIn("Dropped in screening (17): from 1300 (new/x=3) to 3000", output)
         self.assertNotIn("new/x=5", output)
         self.assertIn("new/x=5", self.gpuexp("report", "--format", "html").stdout)

@@ -1,6 +1,6 @@
 """What `interleave` gains beside a busy neighbour, and whether `auto` avoids carry-over.
 
-    python3 benchmarks/interleave.py [--gpuexp build/gpuexp] [--load memory] [--keep FOLDER] [PART]...
+    python3 -m benchmarks.interleave [--gpuexp build/gpuexp] [--load memory] [--keep FOLDER] [PART]...
 
 identical   intervals of identical pinned uploads, with the neighbour and without, and the same in blocks
 small       whether runs of 5 s find that 0.5% more bytes take longer, beside the neighbour
@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from scenario_runs import Row, measure, parser_of, run_parts
+from benchmarks.scenario_runs import Row, measure, parser_of, run_parts
 
 SIZE = 32 << 20
 UPLOAD = {"workload": "transfer", "set": {"memory": "pinned", "direction": "h2d", "size": SIZE}}

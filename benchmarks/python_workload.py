@@ -1,6 +1,6 @@
 """What the `python` workload costs, and whether it can be trusted. It needs a GPU, PyTorch and Triton.
 
-    python3 benchmarks/python_workload.py [--gpuexp build/gpuexp] [cost] [identical]
+    python3 -m benchmarks.python_workload [--gpuexp build/gpuexp] [cost] [identical]
 
 cost       The two softmaxes of scenarios/triton_softmax.py at the defaults, against five bare starts of that
            script, and their ratio against that from PyTorch's profiler.
@@ -18,7 +18,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from scenario_runs import Row, measure, parser_of, run_parts
+from benchmarks.scenario_runs import Row, measure, parser_of, run_parts
 
 SCENARIOS = Path(__file__).resolve().parent.parent / "scenarios"
 FUNCTIONS = ["torch_softmax", "triton_softmax"]

@@ -1,6 +1,6 @@
 """Whether the default warm-up reaches the steady state, and how long short kernels take. It needs a GPU.
 
-    python3 benchmarks/steady.py [--gpuexp build/gpuexp] [--peer COMMAND] [--keep FOLDER] [PART]...
+    python3 -m benchmarks.steady [--gpuexp build/gpuexp] [--peer COMMAND] [--keep FOLDER] [PART]...
 
 product   the default `gemm` in bf16 against one that runs for 3 s in each round
 sizes     the wall time for `scale` of short_kernels.cu at four sizes, warm and cold. COMMAND is a program
@@ -17,7 +17,7 @@ import sys
 import time
 from pathlib import Path
 
-from scenario_runs import Row, measure, parser_of, run_parts
+from benchmarks.scenario_runs import Row, measure, parser_of, run_parts
 
 MOST_GAP = 0.03
 SIZES: Row = {
@@ -37,7 +37,7 @@ SIZES: Row = {
 
 
 def product(options: argparse.Namespace) -> bool:
-    scenario = {"workload": "gemm", "set": {"arithmetic": "bf16", "n": 8192}}
+    scenario: Row = {"workload": "gemm", "set": {"arithmetic": "bf16", "n": 8192}}
     (default,), wall = measure(options, "default", scenario, "flop_rate")
     (long,), _ = measure(options, "long", {**scenario, "rounds": 3, "warmup": 1, "min_time": 3}, "flop_rate")
     gap = default["value"] / long["value"] - 1

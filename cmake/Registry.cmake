@@ -1,4 +1,4 @@
-# The registry: which workloads and instruments a program has. Only the two registry.c files read these lists.
+# The registry: which workloads and instruments a program has. Only the registry*.c files read these lists.
 # So a test can extend the lists in its own folder, and build programs that have more from the same objects.
 
 # The folders of the workloads. Each has a spec.c, and its operations in gpu.c, cpu.c or fftw.c.
@@ -39,7 +39,8 @@ function(gpuexp_register_specs target)
   endforeach()
   gpuexp_write_list(${target} workloads ${lines})
   gpuexp_list_instruments(${target})
-  target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/kernels/protocol/registry.c)
+  target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/kernels/protocol/registry.c
+                                   ${PROJECT_SOURCE_DIR}/kernels/protocol/registry_instruments.c)
 endfunction()
 
 # Gives a worker its table of operations. The further arguments are those of gpu, cpu and fftw that it links.

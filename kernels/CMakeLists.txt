@@ -15,7 +15,7 @@ file(GLOB fftw_sources CONFIGURE_DEPENDS workloads/*/fftw*.c)
 file(GLOB host_sources CONFIGURE_DEPENDS worker/*.c workloads/*/*.c)
 list(REMOVE_ITEM host_sources ${spec_sources} ${gpu_sources} ${fftw_sources})
 list(FILTER gpu_sources EXCLUDE REGEX "/cuda/(no_)?(cupti[a-z_]*|range_profiler)\\.c$")
-list(FILTER spec_sources EXCLUDE REGEX "/protocol/registry\\.c$")
+list(FILTER spec_sources EXCLUDE REGEX "/protocol/registry")
 list(FILTER host_sources EXCLUDE REGEX "/worker/registry\\.c$")
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the worker of `python` is a shared library

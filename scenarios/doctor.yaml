@@ -11,6 +11,7 @@ set: {affinity: near, numa: near}
 experiments:
   # One experiment, so that its cells share a process in each round.
   - name: gpu
+    question: How long do 32 MiB take each way, a triad of 512 MiB arrays, and copies beside FFTs?
     workload: transfer
     metric: time
     set: {chunks: 16}
@@ -23,11 +24,13 @@ experiments:
         overlap: {workload: overlap, streams: 2, size: 16MiB}
 
   - name: host
+    question: How fast do the CPUs copy host memory?
     workload: memory
     set: {device: cpu, operation: copy, size: 512MiB}
 
   # In a process of its own, so that the clock has risen again before another cell is timed.
   - name: compute
+    question: How fast are matrix products in fp16?
     workload: gemm
     warmup: 400ms
     repetitions: 5

@@ -1,4 +1,4 @@
-/* The tables of specs. cmake/Registry.cmake writes the lists, and an entry that nothing defines does not
+/* The table of workloads. cmake/Registry.cmake writes the list, and an entry that nothing defines does not
  * link. */
 #include "kernels/protocol/spec.h"
 
@@ -10,16 +10,5 @@ const WorkloadSpec *const workload_specs[] = {
 #define WORKLOAD(name) &name##_spec,
 #include "workloads.def"
 #undef WORKLOAD
-    NULL,
-};
-
-#define INSTRUMENT(name) extern const InstrumentSpec name##_instrument;
-#include "instruments.def"
-#undef INSTRUMENT
-
-const InstrumentSpec *const instrument_specs[] = {
-#define INSTRUMENT(name) &name##_instrument,
-#include "instruments.def"
-#undef INSTRUMENT
     NULL,
 };

@@ -19,7 +19,9 @@ typedef struct {
     /* Means over all elements, to which those that are not finite add nothing. For integers, the error is
      * the share that differs. */
     double error;
-    double magnitude; /* of the expected floats */
+    double magnitude;         /* of the expected floats */
+    double inexact;           /* the share of floats that are not equal */
+    double inexact_magnitude; /* what those add to the magnitude */
     struct {
         size_t position; /* its index plus 1, or 0 for none */
         uint64_t actual_bits;
@@ -50,6 +52,8 @@ static inline ON_HOST_AND_DEVICE void distance_add(Distance *distance, Contents 
             distance->finite++;
             distance->magnitude += fabs(wanted) * weight;
             distance->error += isfinite(error) ? error * weight : 0;
+            distance->inexact += error > 0 ? weight : 0;
+            distance->inexact_magnitude += error > 0 ? fabs(wanted) * weight : 0;
         } else if (isnan(wanted) && isnan(value)) {
             bool is_left = contents_is_poison(contents, index, expected_bits);
             is_right = is_unwritten || is_left ? is_right : allowance.takes_nan;
@@ -73,6 +77,8 @@ static inline ON_HOST_AND_DEVICE void distance_join(Distance *distance, const Di
     distance->checksum += other->checksum;
     distance->error += other->error;
     distance->magnitude += other->magnitude;
+    distance->inexact += other->inexact;
+    distance->inexact_magnitude += other->inexact_magnitude;
     size_t position = other->first_wrong.position;
     if (position && (!distance->first_wrong.position || position < distance->first_wrong.position)) {
         distance->first_wrong = other->first_wrong;

@@ -92,6 +92,17 @@ ResultMatch match_judge(CompareRule rule, Scale scale, const Distances *distance
     return is_wrong ? MATCH_WRONG : is_vague ? MATCH_DOUBTFUL : MATCH_CLOSE;
 }
 
+bool match_is_dwarfed(Scale scale, const Distances *distances) {
+    const double least_share = 0.01;
+    const double least_count = 16;
+    const double least_error = 0.1;
+    const double least_height = 1000;
+    const Distance *own = distances->draws;
+    return own->inexact >= fmax(least_share, least_count / (double)distances->elements) &&
+           own->error > least_error * own->inexact_magnitude && own->inexact_magnitude > 0 &&
+           scale.magnitude > least_height * own->inexact_magnitude / own->inexact;
+}
+
 static const char *describe_value(Arena *arena, CompareRule rule, size_t index, uint64_t bits) {
     NumberFormat format = rule.contents.format;
     if (contents_is_poison(rule.contents, index, bits)) {

@@ -49,5 +49,14 @@ typedef enum {
 
 ResultMatch match_judge(CompareRule rule, Scale scale, const Distances *distances);
 
+/* Whether a result owes its match to huge values that are equal, such as a mask's -1e9: they set the
+ * allowance, and many of the others are far off for their own size. */
+bool match_is_dwarfed(Scale scale, const Distances *distances);
+
+/* The warning `dwarfed`, for the result's name. */
+#define MATCH_DWARFED_TEXT                                                                                   \
+    "many values of '%s' differ widely from the baseline's, and pass only because much larger ones, such "   \
+    "as a mask's, set the tolerance. Compare it without those, or mask with infinity"
+
 /* Says what is amiss with a result whose match is not close. */
 const char *match_describe(Arena *arena, CompareRule rule, Scale scale, const Distances *distances);

@@ -260,3 +260,22 @@ KernelResources resources_of(const ExperimentRecord *experiment, const CellRecor
     json_decref(conditions);
     return resources;
 }
+
+double value_with_role(const CellResult *cell, MetricRole role) {
+    const MetricResult *result = metric_with_role(cell, role);
+    return result->record ? result->outcome.estimate.value : NAN;
+}
+
+/* A call that waits for its own work returns a little after that, and is not held up by the host. */
+bool is_bound_by_launching(const CellResult *cell) {
+    const double least_ratio = 1.2;
+    return has_figure(cell) && cell_metric(cell->record, ROLE_WALL_TIME) &&
+           value_with_role(cell, ROLE_LAUNCH_TIME) > least_ratio * value_with_role(cell, ROLE_TOTAL_TIME);
+}
+
+bool wall_time_disagrees(const CellResult *cell) {
+    Verdict own = main_outcome(cell)->verdict;
+    Verdict by_wall = metric_with_role(cell, ROLE_WALL_TIME)->outcome.verdict;
+    return (own == VERDICT_BETTER && by_wall == VERDICT_WORSE) ||
+           (own == VERDICT_WORSE && by_wall == VERDICT_BETTER);
+}

@@ -58,8 +58,15 @@ ExperimentResult analyse_experiment(Arena *arena, const ExperimentRecord *experi
 ComparisonResult analyse_comparison(Arena *arena, const ComparisonRecord *comparison, size_t round_count,
                                     double tolerance);
 
+/* Whether its figure is the GPU's time alone, and a call keeps the host for longer than that. */
+bool is_bound_by_launching(const CellResult *cell);
+
+/* Whether its wall time has the opposite verdict to that of its main metric. */
+bool wall_time_disagrees(const CellResult *cell);
+
 /* The cell's first metric with that role. Without one, the result has no record, and its figures are NAN. */
 const MetricResult *metric_with_role(const CellResult *cell, MetricRole role);
+double value_with_role(const CellResult *cell, MetricRole role);
 
 typedef struct {
     const MetricResult **items;

@@ -66,6 +66,7 @@ typedef struct {
     Tier leaders; /* of the first of them */
     bool is_whole;
     Cells bests;
+    Cells worsts;
     TextList contexts;
 } Lead;
 
@@ -95,6 +96,17 @@ static void put_lead(Telling *telling, const Lead *lead, bool is_only) {
     }
     telling_figures(telling, lead->bests, false);
     telling_aside(telling, lead->bests, NULL);
+    if (!lead->is_whole) {
+        bool has_one_name = true;
+        for (size_t i = 1; i < lead->worsts.count; i++) {
+            has_one_name &=
+                text_equal(lead->worsts.items[i]->record->level, lead->worsts.items[0]->record->level);
+        }
+        telling_put(telling, has_one_name ? "; " : "; the last");
+        telling_names(telling, (Cells){lead->worsts.items, has_one_name}, "and");
+        telling_put(telling, " trails at ");
+        telling_figures(telling, lead->worsts, false);
+    }
     telling_put(telling, ".");
 }
 
@@ -103,11 +115,11 @@ void say_leaders(Telling *telling, const ExperimentResult *experiment) {
     TextSet keys = {0};
     Lead *leads = ARENA_EMPTY(arena, Lead);
     size_t count = 0;
-    size_t unjudged = 0;
+    TextList unjudged = {0};
     for (size_t c = 0; c < experiment->record->comparison_count; c++) {
         const ComparisonResult *comparison = &experiment->comparisons[c];
         if (!has_verdicts(comparison)) {
-            unjudged++;
+            *ARENA_PUSH(arena, unjudged.items, unjudged.count) = context_in_words(arena, comparison);
             continue;
         }
         Standings standings = standings_of(arena, experiment->record, comparison);
@@ -119,11 +131,17 @@ void say_leaders(Telling *telling, const ExperimentResult *experiment) {
         Lead *lead = &leads[index];
         const char *context = context_in_words(arena, comparison);
         *ARENA_PUSH(arena, lead->bests.items, lead->bests.count) = standings.best;
+        *ARENA_PUSH(arena, lead->worsts.items, lead->worsts.count) =
+            standings.tiers[standings.count - 1].cells.items[0];
         *ARENA_PUSH(arena, lead->contexts.items, lead->contexts.count) =
             json_object_size(comparison->record->context) > 1 ? arena_printf(arena, "(%s)", context)
                                                               : context;
     }
     for (size_t i = 0; i < count; i++) {
-        put_lead(telling, &leads[i], count == 1 && unjudged == 0);
+        put_lead(telling, &leads[i], count == 1 && unjudged.count == 0);
+    }
+    if (unjudged.count > 0) {
+        telling_start(telling, arena_printf(arena, "there is no verdict with %s.",
+                                            wording_list(arena, unjudged.items, unjudged.count)));
     }
 }

@@ -11,6 +11,11 @@ static const size_t most_comparisons[] = {[DETAIL_BRIEF] = 4, [DETAIL_LEAST] = 3
 /* Fewer amounts than these are told one by one, unless they are sizes. */
 enum { LEAST_LEVELS_OF_A_SWEEP = 6 };
 
+static bool is_fluke(const ComparisonResult *comparison, const CellResult *peak) {
+    const double widest_margin = 1;
+    return has_verdicts(comparison) && estimate_margin(main_outcome(peak)->estimate) > widest_margin;
+}
+
 /* Where the verdicts find no difference, a peak would be noise. */
 static bool find_sweep(const Telling *telling, const ComparisonResult *comparison, Sweep *sweep) {
     const char *variable = telling->experiment->variable;
@@ -21,7 +26,7 @@ static bool find_sweep(const Telling *telling, const ComparisonResult *compariso
     }
     bool has_sizes = text_equal(comparison->record->cells->traits.parameters[ASPECT_SIZE], variable);
     return differs && (has_sizes || comparison->measured >= LEAST_LEVELS_OF_A_SWEEP) &&
-           sweep_find(telling->arena, variable, comparison, sweep);
+           sweep_find(telling->arena, variable, comparison, sweep) && !is_fluke(comparison, sweep->peak);
 }
 
 /* The comparison has a figure. */

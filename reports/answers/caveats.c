@@ -71,16 +71,26 @@ static void add_changed_keys(Arena *arena, json_t *one, const json_t *other, Tex
 }
 
 typedef struct {
+    size_t comparisons;
     Levels compared;
     Levels confounded; /* those of them that differ from their baseline in several settings */
     TextSet settings;
     bool mixes_workloads;
     Levels warned;
+    Levels host_bound;
+    Levels reversed; /* of a pair whose wall times lie the other way round, the one that ends later */
 } Doubts;
 
 static void examine(Arena *arena, const CellResult *cell, Doubts *doubts) {
     if (cell->warnings) {
         add_level(arena, &doubts->warned, cell);
+    }
+    if (is_bound_by_launching(cell)) {
+        add_level(arena, &doubts->host_bound, cell);
+    }
+    if (wall_time_disagrees(cell)) {
+        add_level(arena, &doubts->reversed,
+                  main_outcome(cell)->verdict == VERDICT_BETTER ? cell : cell->baseline);
     }
     if (!cell->baseline || !has_figure(cell->baseline) || cell->record->traits.product) {
         return;
@@ -123,8 +133,24 @@ static void say_confounded(Telling *telling, const Doubts *doubts) {
     telling_put(telling, telling->detail == DETAIL_FULL ? ", so a gap may come from any of them." : ".");
 }
 
+static void say_host_bound(Telling *telling, const Doubts *doubts) {
+    Cells bound = doubts->host_bound.cells;
+    if (bound.count > 0) {
+        telling_start(telling, "that is the GPU's time: Python's launching bounds ");
+        telling_names(telling, telling->experiment->variable ? bound : (Cells){0}, "and");
+        telling_put(telling, telling->experiment->variable ? "." : "the call.");
+    }
+    if (doubts->reversed.cells.count > 0) {
+        telling_start(telling, "by wall time, ");
+        telling_names(telling, doubts->reversed.cells, "and");
+        telling_put(telling, doubts->compared.cells.count == 1 && doubts->comparisons == 1
+                                 ? " is the slower one."
+                                 : " can be the slower one.");
+    }
+}
+
 void say_doubts(Telling *telling, const ComparisonResult *comparisons, size_t count) {
-    Doubts doubts = {0};
+    Doubts doubts = {.comparisons = count};
     for (const ComparisonResult *comparison = comparisons; comparison < comparisons + count; comparison++) {
         Cells cells = measured_cells(telling->arena, comparison);
         for (size_t i = 0; i < cells.count; i++) {
@@ -134,6 +160,7 @@ void say_doubts(Telling *telling, const ComparisonResult *comparisons, size_t co
     if (doubts.confounded.cells.count > 0 && !comparisons->tuned) {
         say_confounded(telling, &doubts);
     }
+    say_host_bound(telling, &doubts);
     if (doubts.warned.cells.count > 0) {
         telling_start(telling, telling->experiment->variable ? "the results of " : "the results");
         telling_names(telling, telling->experiment->variable ? doubts.warned.cells : (Cells){0}, "and");

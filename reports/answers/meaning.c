@@ -6,22 +6,17 @@
 
 #include <math.h>
 
-/* NAN where the cell has no such metric. */
-static double figure(const CellResult *cell, MetricRole role) {
-    return metric_with_role(cell, role)->outcome.estimate.value;
-}
-
 /* The share is divided by what overlap could save, so it is noise where that is little. */
 static bool has_little_to_hide(const CellResult *cell) {
-    return figure(cell, ROLE_SERIAL_TIME) < 1.1 * figure(cell, ROLE_IDEAL_TIME);
+    return value_with_role(cell, ROLE_SERIAL_TIME) < 1.1 * value_with_role(cell, ROLE_IDEAL_TIME);
 }
 
 static const char *tell_overlap(Arena *arena, const CellResult *cell) {
-    double time_s = figure(cell, ROLE_TOTAL_TIME);
-    double ideal_s = figure(cell, ROLE_IDEAL_TIME);
-    double serial_s = figure(cell, ROLE_SERIAL_TIME);
-    double share = figure(cell, ROLE_OVERLAP);
-    double slowdown = figure(cell, ROLE_SLOWDOWN);
+    double time_s = value_with_role(cell, ROLE_TOTAL_TIME);
+    double ideal_s = value_with_role(cell, ROLE_IDEAL_TIME);
+    double serial_s = value_with_role(cell, ROLE_SERIAL_TIME);
+    double share = value_with_role(cell, ROLE_OVERLAP);
+    double slowdown = value_with_role(cell, ROLE_SLOWDOWN);
     if (isnan(time_s + ideal_s + serial_s + share + slowdown)) {
         return NULL;
     }
@@ -68,13 +63,13 @@ static Load load_of(Stages stages) {
 }
 
 static bool is_pipeline(const CellResult *cell, Load load) {
-    return !isnan(figure(cell, ROLE_FRAME_RATE) + load.total_s) && load.longest_computing.name;
+    return !isnan(value_with_role(cell, ROLE_FRAME_RATE) + load.total_s) && load.longest_computing.name;
 }
 
 /* Copies that do not overlap can take most of the time although each is shorter than the computing. */
 static bool is_copy_bound(const CellResult *cell, Load load) {
     return load.longest_copy.time_s > load.computing_s ||
-           (load.longest_copy.name && figure(cell, ROLE_FREE_COPY_GAIN) > 2);
+           (load.longest_copy.name && value_with_role(cell, ROLE_FREE_COPY_GAIN) > 2);
 }
 
 static const char *tell_bound(Arena *arena, const CellResult *cell) {
@@ -82,7 +77,7 @@ static const char *tell_bound(Arena *arena, const CellResult *cell) {
     if (!is_pipeline(cell, load)) {
         return NULL;
     }
-    double gain = figure(cell, ROLE_FREE_COPY_GAIN);
+    double gain = value_with_role(cell, ROLE_FREE_COPY_GAIN);
     bool copy_bound = is_copy_bound(cell, load);
     const char *text =
         arena_printf(arena, "%s bounds the pipeline, with %s of the %s that a frame's stages take%s%s.",
@@ -115,7 +110,7 @@ static const char *overlap_in_brief(Arena *arena, const CellResult *const *cells
     double least = 1;
     double most = 0;
     for (size_t i = 0; i < count; i++) {
-        double share = figure(cells[i], ROLE_OVERLAP);
+        double share = value_with_role(cells[i], ROLE_OVERLAP);
         if (isnan(share) || has_little_to_hide(cells[i]) ||
             cells[i]->record->metrics->traits.role == ROLE_OVERLAP) {
             return NULL;

@@ -111,9 +111,35 @@ static const char *gap_of_follower(const Telling *telling, const Standings *stan
                                                                             : NULL;
 }
 
+/* Followers share a tier with the baseline, and only that was set against each of them. */
+static const char *remark_on_company(Arena *arena, const Tier *tier) {
+    const char *remark = tier->is_tie ? "a tie" : "no clear difference";
+    const CellResult *first = tier->cells.items[0];
+    const char *baseline = (first->baseline ? first->baseline : first)->record->level;
+    return tier->cells.count == 2
+               ? remark
+               : arena_printf(arena, "%s %s %s", remark, tier->is_tie ? "with" : "from", baseline);
+}
+
+/* A leader whose own figure is behind a follower's is among the leaders only for its wide interval. */
+static void say_noisy_leaders(Telling *telling, const Standings *standings) {
+    Cells noisy = {0};
+    for (size_t i = 0; i < standings->tiers->cells.count; i++) {
+        const CellResult *cell = standings->tiers->cells.items[i];
+        if (cell != standings->best && has_better_figure(standings->tiers[1].cells.items[0], cell)) {
+            *ARENA_PUSH(telling->arena, noisy.items, noisy.count) = cell;
+        }
+    }
+    if (noisy.count > 0) {
+        telling_start(telling, "");
+        telling_names(telling, noisy, "and");
+        PUT(telling, " %s too noisy to place.", noisy.count == 1 ? "is" : "are");
+    }
+}
+
 static void put_follower(Telling *telling, const Standings *standings, const Tier *tier, const char *verb) {
     bool tells_gap = tier == &standings->tiers[standings->count - 1] || telling->detail == DETAIL_FULL;
-    const char *remark = tier->cells.count > 1 ? tier->is_tie ? "a tie" : "no clear difference"
+    const char *remark = tier->cells.count > 1 ? remark_on_company(telling->arena, tier)
                          : tells_gap           ? gap_of_follower(telling, standings, tier->cells.items[0])
                                                : NULL;
     telling_names(telling, tier->cells, "and");
@@ -150,5 +176,6 @@ void say_ranked(Telling *telling, const ComparisonResult *comparison) {
             put_followers(telling, &standings);
         }
         telling_put(telling, ".");
+        say_noisy_leaders(telling, &standings);
     }
 }

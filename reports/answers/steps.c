@@ -5,19 +5,25 @@
 
 #include <math.h>
 
-static const char *step_remark(Arena *arena, const CellResult *cell) {
-    const char *factor = gap_factor(arena, cell);
-    if (main_outcome(cell)->verdict == VERDICT_BETTER) {
-        return factor ? arena_printf(arena, "gains %s×", factor) : "better";
-    }
-    return factor ? gap_behind(arena, cell) : "worse";
+static bool is_step(const CellResult *cell) {
+    Verdict verdict = main_outcome(cell)->verdict;
+    return verdict == VERDICT_BETTER || verdict == VERDICT_WORSE;
 }
 
-static void put_unchanged(Telling *telling, Cells cells, const char *verb, const char *rest) {
-    if (cells.count > 0) {
-        telling_put(telling, "; ");
-        telling_names(telling, cells, "and");
-        PUT(telling, " %s%s %s", verb, cells.count == 1 ? "s" : "", rest);
+/* Against the level before; NULL without a verdict. */
+static const char *step_remark(Arena *arena, const CellResult *cell) {
+    const char *factor = gap_factor(arena, cell);
+    switch (main_outcome(cell)->verdict) {
+    case VERDICT_BETTER:
+        return factor ? arena_printf(arena, "gains %s×", factor) : "better";
+    case VERDICT_WORSE:
+        return factor ? gap_behind(arena, cell) : "worse";
+    case VERDICT_SAME:
+        return "a tie";
+    case VERDICT_UNCLEAR:
+        return "no clear change";
+    default:
+        return NULL;
     }
 }
 
@@ -25,8 +31,7 @@ static void put_each_step(Telling *telling, Cells steps) {
     telling_start(telling, "step by step: ");
     for (size_t i = 0; i < steps.count; i++) {
         const CellResult *cell = steps.items[i];
-        const char *remark =
-            main_outcome(cell)->verdict == VERDICT_NONE ? NULL : step_remark(telling->arena, cell);
+        const char *remark = step_remark(telling->arena, cell);
         telling_put(telling, i > 0 ? ", " : "");
         telling_name(telling, cell);
         telling_put(telling, " at ");
@@ -41,9 +46,8 @@ static void put_each_step(Telling *telling, Cells steps) {
 
 static double step_size(const CellResult *cell) {
     const LevelOutcome *outcome = main_outcome(cell);
-    return outcome->verdict == VERDICT_NONE
-               ? -1
-               : fabs(outcome->geometric ? log(outcome->change.value) : outcome->change.value);
+    return !is_step(cell) ? -1
+                          : fabs(outcome->geometric ? log(outcome->change.value) : outcome->change.value);
 }
 
 /* The two ends, and the two largest steps between them. */
@@ -58,12 +62,12 @@ static void put_largest_steps(Telling *telling, Cells steps) {
             largest[1] = cell;
         }
     }
-    telling_start(telling, "from ");
+    telling_start(telling, "step by step from ");
     telling_figure(telling, steps.items[0]);
     telling_put(telling, " to ");
     telling_result(telling, steps.items[steps.count - 1], NULL);
     for (size_t i = 0; i < COUNT_OF(largest) && largest[i] && step_size(largest[i]) >= 0; i++) {
-        telling_put(telling, i == 0 ? "; the largest steps are " : " and ");
+        telling_put(telling, i == 0 ? "; the largest changes come from " : " and ");
         telling_name(telling, largest[i]);
         PUT(telling, " (%s)", step_remark(telling->arena, largest[i]));
     }
@@ -71,20 +75,11 @@ static void put_largest_steps(Telling *telling, Cells steps) {
 
 void say_steps(Telling *telling, const ComparisonResult *comparison) {
     static const size_t most_steps[] = {[DETAIL_FULL] = 12, [DETAIL_BRIEF] = 8, [DETAIL_LEAST] = 3};
-    Arena *arena = telling->arena;
-    Cells cells = measured_cells(arena, comparison);
-    Cells by_verdict[VERDICT_COUNT] = {0};
-    Cells steps = {0};
-    for (size_t i = 0; i < cells.count; i++) {
-        Verdict verdict = main_outcome(cells.items[i])->verdict;
-        Cells *list = verdict == VERDICT_SAME || verdict == VERDICT_UNCLEAR ? &by_verdict[verdict] : &steps;
-        *ARENA_PUSH(arena, list->items, list->count) = cells.items[i];
+    Cells steps = measured_cells(telling->arena, comparison);
+    if (steps.count > 0) {
+        (steps.count > most_steps[telling->detail] ? put_largest_steps : put_each_step)(telling, steps);
+        telling_put(telling, ".");
     }
-    (steps.count > most_steps[telling->detail] ? put_largest_steps : put_each_step)(telling, steps);
-    put_unchanged(telling, by_verdict[VERDICT_SAME], "change",
-                  arena_printf(arena, "less than %g%%", 100 * telling->experiment->method.tolerance));
-    put_unchanged(telling, by_verdict[VERDICT_UNCLEAR], "make", "no clear change");
-    telling_put(telling, ".");
 }
 
 /* A rate has levelled off if doubling the size gains little. A narrower stretch cannot show that. */
@@ -137,7 +132,14 @@ void say_sweep(Telling *telling, const ComparisonResult *comparison, const Sweep
     telling_result(telling, sweep->peak, NULL);
     put_stretch(telling, sweep);
     telling_put(telling, ".");
-    say_plateau(telling, sweep);
+    if (sweep->rival_count > 0) {
+        telling_start(telling, arena_printf(telling->arena, "it is also within %d%% of that at ",
+                                            SWEEP_NEAR_PEAK_PERCENT));
+        telling_names(telling, (Cells){sweep->rivals, sweep->rival_count}, "and");
+        telling_put(telling, ".");
+    } else {
+        say_plateau(telling, sweep);
+    }
     if (!(sweep->from_smallest && sweep->to_largest)) {
         telling_start(telling, "at ");
         telling_name(telling, worst);

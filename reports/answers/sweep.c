@@ -132,6 +132,12 @@ bool sweep_find(Arena *arena, const char *variable, const ComparisonResult *comp
     while (last + 1 < count && is_near(&points[last + 1], &points[peak])) {
         last++;
     }
-    *sweep = (Sweep){points[peak].cell, points[first].cell, points[last].cell, first == 0, last + 1 == count};
+    *sweep = (Sweep){points[peak].cell, points[first].cell, points[last].cell, first == 0,
+                     .to_largest = last + 1 == count};
+    for (size_t i = 0; i < count; i++) {
+        if ((i < first || i > last) && is_near(&points[i], &points[peak])) {
+            *ARENA_PUSH(arena, sweep->rivals, sweep->rival_count) = points[i].cell;
+        }
+    }
     return true;
 }

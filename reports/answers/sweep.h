@@ -11,6 +11,8 @@ typedef struct {
     const CellResult *last;
     bool from_smallest; /* whether that stretch reaches each end of what was measured */
     bool to_largest;
+    const CellResult **rivals; /* the levels outside that stretch that are as near */
+    size_t rival_count;
 } Sweep;
 
 /* Reads a level as an amount, if it is one. */

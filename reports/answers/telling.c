@@ -167,8 +167,11 @@ static Printed print_figure(Arena *arena, const CellResult *cell) {
     if (main_metric(cell)->traits.role == ROLE_OVERLAP) {
         return (Printed){wording_percent(arena, fmin(1, fmax(0, main_value(cell)))), "overlap"};
     }
-    DisplayUnit unit = units_for_display(main_value(cell), main_metric(cell)->unit);
-    return (Printed){units_format_number(arena, main_value(cell) / unit.factor), unit.name};
+    /* Only noise makes work slower for leaving a part out. */
+    double value =
+        main_metric(cell)->traits.role == ROLE_FREE_COPY_GAIN ? fmax(1, main_value(cell)) : main_value(cell);
+    DisplayUnit unit = units_for_display(value, main_metric(cell)->unit);
+    return (Printed){units_format_number(arena, value / unit.factor), unit.name};
 }
 
 const char *metric_in_words(Arena *arena, const CellResult *cell) {
@@ -240,9 +243,12 @@ static const char *share_of_limit(Telling *telling, Cells cells) {
     const char *from = wording_percent(telling->arena, least);
     const char *to = wording_percent(telling->arena, most);
     const char *text = text_append(telling->arena, text_equal(from, to) ? NULL : from, " to ", to);
-    text = telling->said_limit ? text : text_append(telling->arena, text, " ", "of the limit");
-    telling->said_limit = true;
-    return text;
+    double limit = main_metric(cells.items[0])->limit;
+    const char *whose = telling->told_limit == 0       ? "of the limit"
+                        : telling->told_limit != limit ? "of its limit"
+                                                       : NULL;
+    telling->told_limit = limit;
+    return whose ? text_append(telling->arena, text, " ", whose) : text;
 }
 
 void telling_aside(Telling *telling, Cells cells, const char *remark) {
@@ -284,7 +290,11 @@ static bool has_gap(const CellResult *cell) {
 
 const char *gap_factor(Arena *arena, const CellResult *cell) {
     double ratio = main_outcome(cell)->change.value;
-    return has_gap(cell) ? wording_ratio(arena, fmax(ratio, 1 / ratio)) : NULL;
+    double factor = fmax(ratio, 1 / ratio);
+    if (has_gap(cell) && factor > 1 && factor < 1.001) {
+        return arena_printf(arena, "%.*f", 1 - (int)floor(log10(factor - 1)), factor);
+    }
+    return has_gap(cell) ? wording_ratio(arena, factor) : NULL;
 }
 
 const char *gap_behind(Arena *arena, const CellResult *cell) {

@@ -25,7 +25,7 @@ typedef struct {
     bool leaders_only; /* of a ranking, whose ratio to the baseline then stands for the rest */
     bool said_variable;
     bool said_metric;
-    bool said_limit;
+    double told_limit;        /* that of the last share, or 0 */
     const char *last_meaning; /* in this sentence */
 } Telling;
 

@@ -71,8 +71,8 @@ static const char *tell_ties(Arena *arena, const Field *field, const Method *met
     }
     if (field->unclear.count) {
         text = text_append(arena, text, " ",
-                           arena_printf(arena, "It %sties with %s, which %zu rounds cannot tell from it.",
-                                        text ? "also " : "", name_some(arena, field->unclear), rounds));
+                           arena_printf(arena, "%zu rounds cannot tell it from %s.", rounds,
+                                        name_some(arena, field->unclear)));
     }
     return text || !field->runner_up ? text
                                      : arena_printf(arena, "Nothing ties with it; the next is %s.",
@@ -123,7 +123,7 @@ void say_winner(Telling *telling, const ComparisonResult *comparison) {
     if (ties && telling->detail != DETAIL_LEAST) {
         telling_start(telling, ties);
     } else if (tie_count > 0) {
-        telling_start(telling, arena_printf(arena, "it ties with %zu more.", tie_count));
+        telling_start(telling, arena_printf(arena, "%zu more may be as good.", tie_count));
     }
     if (field.other_products.count && telling->detail != DETAIL_LEAST) {
         telling_start(

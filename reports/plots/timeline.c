@@ -19,7 +19,7 @@ static double length_of(const Timeline *timeline) {
 
 /* NAN if the table has none. */
 static double time_in_table(const CellResult *cell) {
-    return metric_with_role(cell, ROLE_TOTAL_TIME)->outcome.estimate.value;
+    return value_with_role(cell, ROLE_TOTAL_TIME);
 }
 
 /* How the picture differs from the work that was timed, or NULL. Format 1 kept only the first chunks. */

@@ -21,8 +21,7 @@ const char *first_calls_remark(Arena *arena, const ExperimentResult *experiment)
                 if (index == count) {
                     *ARENA_PUSH(arena, longest_s, count) = 0;
                 }
-                longest_s[index] =
-                    fmax(longest_s[index], metric_with_role(cell, ROLE_FIRST_CALL)->outcome.estimate.value);
+                longest_s[index] = fmax(longest_s[index], value_with_role(cell, ROLE_FIRST_CALL));
             }
         }
     }

@@ -116,17 +116,8 @@ static Remark on_warnings(Arena *arena, Place place) {
     return (Remark){"Warning", warnings_joined(arena, place.cell, "message", ". Also, ")};
 }
 
-static double value_with_role(const CellResult *cell, MetricRole role) {
-    const MetricResult *result = metric_with_role(cell, role);
-    return result->record ? result->outcome.estimate.value : NAN;
-}
-
-/* A call that waits for its own work returns a little after that, and is not held up by the host. */
 static Remark on_launching(Arena *arena, Place place) {
-    const double least_ratio = 1.2;
-    bool is_bound = cell_metric(place.cell->record, ROLE_WALL_TIME) &&
-                    value_with_role(place.cell, ROLE_LAUNCH_TIME) >
-                        least_ratio * value_with_role(place.cell, ROLE_TOTAL_TIME);
+    bool is_bound = is_bound_by_launching(place.cell);
     return (Remark){
         "Bound by Python",
         arena_text(arena, is_bound ? "a call keeps the host for longer than the GPU, so a loop of calls "

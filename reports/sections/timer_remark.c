@@ -26,7 +26,7 @@ static void add_cell(Arena *arena, const ExperimentRecord *experiment, const Cel
         return;
     }
     double cost_s = json_number_value(conditions_last(arena, experiment, cell->record, "event_cost_s"));
-    double share = fmin(cost_s / metric_with_role(cell, ROLE_EVENT_TIME)->outcome.estimate.value, 1);
+    double share = fmin(cost_s / value_with_role(cell, ROLE_EVENT_TIME), 1);
     all->fell_back++;
     all->cause = all->cause ? all->cause : cause;
     all->cost_s += cost_s;

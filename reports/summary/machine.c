@@ -123,28 +123,34 @@ static const char *tell_judged(const Summarised *subject, Deciders deciders, Jud
                                                    units_format(subject->arena, peers, "B/s")));
 }
 
-/* Its title for the middle of a sentence, with its GPU if the machine has several. */
-static const char *finding_in_words(const Summarised *subject, const Finding *finding) {
-    const char *title = finding->title;
-    const char *words = arena_printf(
-        subject->arena, "%c%s",
-        islower((unsigned char)title[1]) || title[1] == ' ' ? tolower((unsigned char)*title) : *title,
-        title + 1);
-    return finding->subject && subject->run.record->machine->gpu_count > 1
-               ? arena_printf(subject->arena, "%s (%s)", words, finding->subject)
-               : words;
+/* For the middle of a sentence. */
+static const char *title_in_words(Arena *arena, const char *title) {
+    bool is_plain = islower((unsigned char)title[1]) || title[1] == ' ';
+    return arena_printf(arena, "%c%s", is_plain ? tolower((unsigned char)*title) : *title, title + 1);
 }
 
+/* Each title once, with its GPUs if the machine has several. */
 static const char *tell_findings(const Summarised *subject, Severity severity) {
+    Arena *arena = subject->arena;
     TextSet titles = {0};
+    TextSet *parts = ARENA_NEW(arena, TextSet, subject->findings.count);
     for (size_t i = 0; i < subject->findings.count; i++) {
         const Finding *finding = &subject->findings.items[i];
         if (finding->severity == severity &&
             (severity == SEVERITY_ALARM || finding->concern == CONCERN_MACHINE)) {
-            text_set_add(subject->arena, &titles, finding_in_words(subject, finding));
+            size_t place = text_set_add(arena, &titles, title_in_words(arena, finding->title));
+            if (finding->subject && subject->run.record->machine->gpu_count > 1) {
+                text_set_add(arena, &parts[place], finding->subject);
+            }
         }
     }
-    return titles.count ? wording_list(subject->arena, titles.items, titles.count) : NULL;
+    const char **told = ARENA_NEW(arena, const char *, titles.count);
+    for (size_t i = 0; i < titles.count; i++) {
+        told[i] = parts[i].count ? arena_printf(arena, "%s (%s)", titles.items[i],
+                                                wording_list(arena, parts[i].items, parts[i].count))
+                                 : titles.items[i];
+    }
+    return titles.count ? wording_list(arena, told, titles.count) : NULL;
 }
 
 size_t count_failures(const ExperimentResult *experiments, size_t experiment_count) {
@@ -160,6 +166,22 @@ size_t count_failures(const ExperimentResult *experiments, size_t experiment_cou
         }
     }
     return count;
+}
+
+/* Whether a cell has failed that ran none of the user's code, and loaded a link or a memory. */
+static bool has_failed_hardware(RunResult run) {
+    bool has = false;
+    for (size_t e = 0; e < run.experiment_count; e++) {
+        const ExperimentRecord *experiment = run.experiments[e].record;
+        for (size_t c = 0; c < experiment->comparison_count; c++) {
+            for (size_t i = 0; i < experiment->comparisons[c].cell_count; i++) {
+                const CellRecord *cell = &experiment->comparisons[c].cells[i];
+                has |= cell->status == CELL_FAILED && !cell->traits.checks_baseline &&
+                       cell->traits.resource != RESOURCE_UNKNOWN && cell->traits.resource != RESOURCE_COMPUTE;
+            }
+        }
+    }
+    return has;
 }
 
 static const char *add_sentence(Arena *arena, const char *text, const char *opening, const char *list) {
@@ -184,7 +206,8 @@ static const char *tell_machine(const Summarised *subject, Deciders deciders, si
         arena, text, text ? "Perhaps slower than normal:" : "No fault found, but perhaps slower than normal:",
         tell_judged(subject, deciders, JUDGEMENT_UNCLEAR, length < 2));
     const char *normal = tell_judged(subject, deciders, JUDGEMENT_NORMAL, length == 0 && !text);
-    if (normal && !text && count_failures(subject->run.experiments, subject->run.experiment_count) > 0) {
+    if ((normal || has_failed_hardware(subject->run)) && !text &&
+        count_failures(subject->run.experiments, subject->run.experiment_count) > 0) {
         text = "No all-clear, since cells failed.";
     }
     return text && length == 2

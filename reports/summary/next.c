@@ -8,6 +8,7 @@ typedef struct {
     size_t on_gpu;
     size_t skipped;
     size_t warned;
+    size_t host_bound;
     size_t single_rounds; /* experiments */
     size_t unclear;       /* verdicts that more rounds could settle */
     size_t most_rounds;   /* behind one of those */
@@ -19,6 +20,7 @@ static void tally_cell(const CellResult *cell, Tally *tally) {
     tally->on_gpu += has_figure(cell) && cell->record->gpu >= 0;
     tally->skipped += cell->record->status == CELL_SKIPPED && !cell->record->traits.vacant;
     tally->warned += cell->warnings != NULL;
+    tally->host_bound += is_bound_by_launching(cell);
     if (outcome->verdict == VERDICT_UNCLEAR && !outcome->unresolved && !cell->record->traits.product) {
         tally->unclear++;
         tally->most_rounds =
@@ -80,6 +82,9 @@ static const char *mend_run(const Summarised *subject, const Tally *tally) {
 static const char *go_further(const Summarised *subject, const Tally *tally) {
     if (subject->run.record->origin) {
         return "`gpuexp doctor` on that machine measures it with intervals.";
+    }
+    if (tally->host_bound > 0) {
+        return "Where Python bounds a call, `--set timer=wall` compares what its caller waits for.";
     }
     if (tally->unclear > 0) {
         return arena_printf(subject->arena, "If the %s, `--rounds %zu` would about halve the interval%s.",

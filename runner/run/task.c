@@ -40,7 +40,10 @@ static void assign_process(TaskList *list, json_t *first_by_key, Task *task) {
     task->tracing = !cell->trace ? TRACING_OFF : cell->trace_timed_runs ? TRACING_TIMED_RUNS : TRACING_APART;
     const Trace *stored = task->record->program_trace;
     task->has_trace = stored && stored->summary.end != TRACE_INTERRUPTED;
-    Isolation asked = task->active->experiment->method.isolation;
+    const Method *method = &task->active->experiment->method;
+    /* What one level's code sets for its whole process would hold for all that take turns there. */
+    bool needs_own = task->needs.user_code && method->interleave == INTERLEAVE_SLICES;
+    Isolation asked = needs_own && method->isolation == ISOLATION_ROUND ? ISOLATION_CELL : method->isolation;
     task->needs.isolation = asked > task->needs.isolation ? asked : task->needs.isolation;
 
     Slot *slot = &task->slot;

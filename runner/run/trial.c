@@ -67,7 +67,7 @@ static bool run_stretch(Turns *turns, size_t index, TrialMetric *metrics) {
 }
 
 static Ground run_steps(Turns *turns) {
-    TrialMetric *metrics[MAX_OPEN_CELLS];
+    TrialMetric *metrics[MAX_OPEN_CELLS] = {0};
     for (size_t i = 0; i < turns->count; i++) {
         metrics[i] = ARENA_NEW(turns->arena, TrialMetric, turns->players[i].job.metric_count);
         if (!run_block(turns, i, metrics[i])) {

@@ -9,13 +9,12 @@ typedef enum { METHOD_COUNT, METHOD_SECONDS, METHOD_COUNT_OR_TIME, METHOD_SHARE,
 typedef struct {
     const char *name;
     MethodType type;
+    bool gives_way; /* older scenarios may have a variable of its name, which `--set` then means */
     const char *fallback;
     double minimum;
     double maximum; /* of a count */
     const char *const *choices;
     const char *automatic; /* if the key takes `auto`: the value from which that starts */
-    bool gives_way; /* scenarios older than the key may have a variable of its name, which `--set` then means
-                     */
     const char *help;
 } MethodKey;
 

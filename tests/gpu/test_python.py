@@ -63,6 +63,12 @@ class Torch(PythonTest):
         }
         self.check(self.run_functions("torch", reasons, "inputs: make\nset: {rows: 512}", code=1), reasons)
 
+    def test_a_training_step_is_compared_by_its_model(self):
+        reasons = {"train": None, "train_without_update": r"leaves inputs\[0\].* as it is"}
+        levels = self.run_functions("torch", reasons, "inputs: make_training", code=1)
+        self.check(levels, reasons)
+        self.assertIsNone(levels["train"]["time"]["warnings"])
+
     def test_a_fault_on_the_device_costs_one_cell(self):
         reasons = {"right": None, "asserts_on_device": "device-side assert", "by_hand": None}
         more = "inputs: make\nset: {rows: 512, dtype: bfloat16, cache: cold}"
@@ -107,6 +113,11 @@ class Others(PythonTest):
         levels = self.run_functions("jax", reasons, code=1)
         self.check(levels, reasons)
         self.assertGreater(levels["right"]["first_call"]["value"], 10 * levels["right"]["wall_time"]["value"])
+
+    @needs("jax")
+    def test_a_class_that_jax_knows_is_taken_apart(self):
+        reasons = {"boxed": None, "boxed_wrong": r"result\[0\]\[\d+\] is"}
+        self.check(self.run_functions("jax", reasons, code=1), reasons)
 
     @needs("torch", "triton")
     def test_the_shipped_scenarios(self):

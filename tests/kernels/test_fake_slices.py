@@ -3,7 +3,7 @@
 from tests.harness import FakeGpuTest
 from tests.kernels.scenarios import KERNEL_SOURCE, kernel, scenario
 
-TWINS = {"twin": {"a": {}, "b": {}}}
+TWINS: dict = {"twin": {"a": {}, "b": {}}}
 
 
 def copies(vary=TWINS, **keys):

@@ -39,7 +39,7 @@ class Keeper(FakeGpuTest):
         self.wait_until(lambda: not is_running(keeper))
 
     def test_a_program_does_not_find_it(self):
-        probe = 'runner=$(cut -d " " -f 4 /proc/$PPID/stat); grep -l "^PPid:.$runner$" /proc/[0-9]*/status | wc -l'
+        probe = 'grep -l "^PPid:.$(cut -d " " -f 4 /proc/$PPID/stat)$" /proc/[0-9]*/status | wc -l'
         program = {"workload": "command", "command": ["sh", "-c", probe], "check": "^1$"}
         experiments = [
             {"name": "copy", "workload": "transfer", "set": {"size": "64KiB"}},

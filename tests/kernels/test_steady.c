@@ -127,7 +127,7 @@ TEST(repetitions_that_agree_do_not_end_within_a_slow_start) {
     Job job = automatic;
     job.steady_limit_s = 0;
     Round round = play(job, (Work){1.12e-4, 0.88e-4, .step = 60});
-    assert_true(round.warmups == 3 && round.timed > 2 * 57);
+    assert_true(round.warmups == 3 && round.timed > (size_t)2 * 57);
 }
 
 TEST(what_is_written_holds_exactly) {

@@ -38,6 +38,31 @@ class NumPy(PythonTest):
         }
         self.check(source, outcomes)
 
+    def test_a_mask_of_huge_values_does_not_hide_wrong_ones(self):
+        source = """
+            def masked(x, out, factor=2): return np.where(x > 1, np.float32(-1e9), x * factor)
+            def rounded(x, out): return masked(x, out, 2.000001)
+            def halved(x, out): return masked(x, out, 1)
+            """
+        self.check(source, {"masked": None, "rounded": None, "halved": "!dwarfed"})
+
+    def test_the_mask_of_an_array_counts(self):
+        source = """
+            def masked(x, out): return np.ma.masked_greater(x, 1)
+            def unmasked(x, out): return np.ma.array(np.where(x > 1, 0, x))
+            """
+        self.check(source, {"masked": None, "unmasked": r"result\.mask"})
+
+    @needs("pandas")
+    def test_the_labels_of_a_table_count(self):
+        source = """
+            import pandas as pd
+            def table(x, out, index=range(40)): return pd.DataFrame({"a": x[:, 0], "b": x[:, 1]}, index)
+            def reordered(x, out): return table(x, out)[["b", "a"]]
+            def relabelled(x, out): return table(x, out, range(40, 0, -1))
+            """
+        self.check(source, {"table": None, "reordered": None, "relabelled": r"result\.index"})
+
     def test_every_kind_of_array_is_read(self):
         source = """
             def kinds(x, out, change=None):
@@ -90,14 +115,57 @@ class Torch(PythonTest):
             """
         self.check(source, {"right": None, "wrong": r"inputs\[0\].grad"}, inputs="leaf")
 
+    def test_a_training_step_is_compared_by_its_model(self):
+        source = """
+            def training():
+                layers = torch.nn.Conv2d(3, 4, 3), torch.nn.BatchNorm2d(4), torch.nn.Tanh()
+                model = torch.nn.Sequential(*layers).to(memory_format=torch.channels_last)
+                return model, torch.optim.Adam(model.parameters()), torch.randn(2, 3, 8, 8)
+            def step(model, optimizer, x, learns=True, updates=True):
+                optimizer.zero_grad(set_to_none=True)
+                loss = model(x).square().mean()
+                if learns: loss.backward()
+                if learns and updates: optimizer.step()
+                return loss.detach()
+            def same(*arguments): return step(*arguments)
+            def no_backward(*arguments): return step(*arguments, learns=False)
+            def no_update(*arguments): return step(*arguments, updates=False)
+            """
+        left = r"leaves inputs\[0\]\..* as it is"
+        outcomes = {"step": None, "same": None, "no_backward": left, "no_update": left}
+        self.check(source, outcomes, inputs="training")
+
+    def test_a_model_lasts_through_the_repetitions_though_gradients_appear(self):
+        source = """
+            def both(): return torch.nn.Linear(30, 3), make().requires_grad_()
+            def right(model, x):
+                model.calls = getattr(model, "calls", 0) + 1
+                print(model.calls, x.grad, model.weight.grad, file=open("log", "a"))
+                model(x).sum().backward()
+            """
+        self.check(source, {"right": None}, inputs="both", repetitions=20, warmup=0)
+        self.assertIn("20 None None", self.log())
+
+    def test_a_result_that_is_kept_fails_beside_an_object_that_cannot_be_read(self):
+        source = """
+            def batch(): return [{"x": torch.randn(400, 400), "then": torch.tanh}]
+            def right(batch): return batch[0]["then"](batch[0]["x"] @ batch[0]["x"] / 99)
+            def kept(batch, last=[None, None]):
+                if last[0] is not batch[0]["x"]: last[:] = batch[0]["x"], right(batch)
+                return last[1]
+            """
+        self.check(source, {"right": None, "kept": "reuse earlier results"}, inputs="batch")
+
     def test_a_switch_stays_with_the_level_that_set_it(self):
         source = """
             def plain(x):
                 assert not torch.backends.cuda.matmul.allow_tf32 and torch.is_grad_enabled()
+                assert not torch.is_anomaly_enabled()
                 return x @ WEIGHTS
             def switching(x):
                 torch.backends.cuda.matmul.allow_tf32 = True
                 torch.set_grad_enabled(False)
+                torch.autograd.set_detect_anomaly(True)
                 return x @ WEIGHTS
             """
         self.check(source, {"plain": None, "switching": None}, compare=0.01)

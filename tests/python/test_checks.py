@@ -49,7 +49,8 @@ class Checks(PythonTest):
             def nested(x, pair=Pair, total=sum, name="a", big=10**30, key=round):
                 signs = {index: key(each) for index, each in enumerate(x)}
                 positive = [each for each in x if each > 0]
-                return {"range": pair(min(x), max(x)), "more": [Summary(total(x), name), big, signs, positive]}
+                more = [Summary(total(x), name), big, signs, positive]
+                return {"range": pair(min(x), max(x)), "more": more}
             def same(x): return dict(reversed(nested(x, lambda *both: both, math.fsum).items()))
             def swapped(x): return nested(x, pair=lambda low, high: (high, low))
             def renamed(x): return nested(x, name="b")

@@ -23,7 +23,8 @@ class OnFakeGpu(PythonTest, FakeGpuTest):
             def __init__(self):
                 self.address = c_void_p()
                 cuda.cudaMalloc(byref(self.address), c_size_t({BYTES}))
-                self.__cuda_array_interface__ = dict(shape=({BYTES // 4},), typestr="<f4", data=(self.address.value, 0))
+                data = self.address.value, 0
+                self.__cuda_array_interface__ = dict(shape=({BYTES // 4},), typestr="<f4", data=data)
 
         def make():
             x, host = Vector(), array.array("f", (random.random() for _ in range({BYTES // 4})))

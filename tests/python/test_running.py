@@ -41,6 +41,11 @@ class Calls(PythonTest):
         self.assertEqual({str(each["pid"]) for each in self.conditions()}, set(self.log()))
         self.assertEqual(self.conditions()[0]["python_version"], sys.version.split()[0])
 
+    def test_levels_that_take_turns_have_a_process_each(self):
+        self.run_levels("a = b = right", ["a", "b"], interleave="slices")
+        self.assertEqual(len({each["pid"] for each in self.conditions()}), 2)
+        self.assertEqual({each["interleave"] for each in self.conditions()}, {"slices"})
+
     def test_variables_reach_the_functions_that_name_them(self):
         source = """
             def make(n, size, device):
@@ -167,7 +172,8 @@ class Failures(PythonTest):
             """
         outcomes = {
             "right": None,
-            "raises": r"KeyError: 'key' \(at bench.py:11 in inner: `return {}\[.key.\]`, called from bench.py:13",
+            "raises": r"KeyError: 'key' \(at bench.py:11 in inner: `return {}\[.key.\]`, "
+            "called from bench.py:13",
             "exits": "SystemExit: 4",
             "lacks_memory": "MemoryError",
             "crashes": "signal 11",

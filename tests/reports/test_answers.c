@@ -104,6 +104,57 @@ TEST(a_sweep_without_a_difference_names_no_peak) {
     assert_string_equal(answer(), "4KiB, 1GiB, 1MiB and 32MiB tie at 9.90 to 10.1 GB/s, within 2%.");
 }
 
+TEST(a_sweep_names_a_second_peak_and_crowns_no_fluke) {
+    add_sizes(50, 10, 20, 49);
+    assert_contains(answer(), "at 4KiB. It is also within 10% of that at 1GiB.");
+    cell_at(2)->metrics->rounds = (double[]){10e9, 70e9, 490e9};
+    assert_null(strstr(answer(), "at best"));
+}
+
+TEST(a_leader_that_is_only_noisy_is_said_to_be) {
+    add_cell("a", 10, 0);
+    add_cell("b", 20, 0);
+    add_cell("c", 5, 4);
+    assert_contains(answer(), "c is too noisy to place.");
+}
+
+TEST(followers_tie_with_the_baseline_and_not_with_each_other) {
+    add_cell("a", 10, 0);
+    add_cell("b", 20, 0);
+    add_cell("c", 9.85, 0);
+    add_cell("d", 10.15, 0);
+    assert_contains(answer(), "a, c and d reach 9.85 to 10.2 GB/s (a tie with a).");
+}
+
+TEST(a_share_of_another_limit_is_marked) {
+    add_cell("a", 10, 0)->metrics->limit = 20e9;
+    add_cell("b", 20, 0)->metrics->limit = 80e9;
+    assert_contains(answer(), "20.0 GB/s (25% of the limit) against 10.0 GB/s (50% of its limit).");
+}
+
+TEST(a_tiny_gain_keeps_its_digits) {
+    experiment.method.tolerance = 0;
+    add_cell("a", 10, 0);
+    add_cell("b", 10.003, 0);
+    assert_contains(answer(), "is 1.00030 times as fast");
+}
+
+TEST(a_function_that_wins_only_on_the_gpu_is_said_to_lose_by_wall_time) {
+    const struct {
+        const char *level;
+        double gpu_s, launch_s, wall_s;
+    } calls[] = {{"a", 55e-6, 10e-6, 60e-6}, {"b", 33e-6, 50e-6, 75e-6}};
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        CellRecord *cell = add_cell(calls[i].level, 1, 0);
+        cell->metric_count = 0;
+        add_metric(cell, "time", "s", calls[i].gpu_s, 0)->traits.role = ROLE_TOTAL_TIME;
+        add_metric(cell, "launch_time", "s", calls[i].launch_s, 0)->traits.role = ROLE_LAUNCH_TIME;
+        add_metric(cell, "wall_time", "s", calls[i].wall_s, 0)->traits.role = ROLE_WALL_TIME;
+    }
+    assert_contains(
+        answer(), "That is the GPU's time: Python's launching bounds b. By wall time, b is the slower one.");
+}
+
 TEST(numbers_of_nodes_are_no_sweep) {
     experiment.variable = "numa";
     add_cell("0", 10, 0);
@@ -119,7 +170,7 @@ TEST(each_step_is_set_against_the_previous_level) {
     add_cell("c", 60, 0)->baseline = 1;
     add_cell("d", 60, 0)->baseline = 2;
     assert_string_equal(answer(), "Step by step: memory=a at 10.0 GB/s, b at 20.0 GB/s (gains 2.00×), c at "
-                                  "60.0 GB/s (gains 3.00×); d changes less than 2%.");
+                                  "60.0 GB/s (gains 3.00×), d at 60.0 GB/s (a tie).");
 }
 
 TEST(without_a_baseline_only_figures_are_told) {
@@ -189,6 +240,12 @@ int main(void) {
         REPORT_TEST(a_sweep_tells_its_peak_and_where_it_levels_off),
         REPORT_TEST(a_sweep_that_falls_again_tells_both_ends),
         REPORT_TEST(a_sweep_without_a_difference_names_no_peak),
+        REPORT_TEST(a_sweep_names_a_second_peak_and_crowns_no_fluke),
+        REPORT_TEST(a_leader_that_is_only_noisy_is_said_to_be),
+        REPORT_TEST(followers_tie_with_the_baseline_and_not_with_each_other),
+        REPORT_TEST(a_share_of_another_limit_is_marked),
+        REPORT_TEST(a_tiny_gain_keeps_its_digits),
+        REPORT_TEST(a_function_that_wins_only_on_the_gpu_is_said_to_lose_by_wall_time),
         REPORT_TEST(numbers_of_nodes_are_no_sweep),
         REPORT_TEST(each_step_is_set_against_the_previous_level),
         REPORT_TEST(without_a_baseline_only_figures_are_told),

@@ -63,6 +63,12 @@ class Summary(SummaryTest):
         self.measure(scenario(*(experiment(f"e{i}") for i in range(30)), experiment("last", b=0)), code=1)
         self.assertIn("Next: Fix what failed", self.summary())
 
+    def test_many_cases_keep_the_loser_and_those_without_a_verdict(self):
+        cases = {**experiment("one"), "for_each": {"case": list(range(6))}}
+        command = ["sh", "-c", 'echo "$0"; [ "$0$1" != 1005 ]', "{time}", "{case}"]
+        self.measure(scenario(cases, command=command), code=1)
+        self.assertIn("100 ms; b trails at 200 ms. There is no verdict with case=5.", self.summary())
+
     def test_one_round_claims_no_difference(self):
         self.measure(scenario(experiment("one"), rounds=1))
         self.assertNotIn("times as fast", self.summary())
@@ -94,6 +100,10 @@ class Machine(SummaryTest, FakeGpuTest):
     def test_a_healthy_link_is_said_to_be(self):
         self.measure(self.COPIES)
         self.assertRegex(self.summary(), r"Machine: As it should be, as far as measured: host to GPU \d")
+
+    def test_wrong_bytes_leave_the_machine_without_an_all_clear(self):
+        self.measure(self.COPIES, env={"FAKE_CORRUPT": "1"}, code=1)
+        self.assertIn("Machine: No all-clear", self.summary())
 
     def test_a_faulty_link_is_said_to_be_and_decides_the_next_step(self):
         self.measure(self.COPIES, env={"FAKE_SLOW": "link:0=0.2"})

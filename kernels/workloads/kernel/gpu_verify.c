@@ -67,6 +67,10 @@ static bool try_on(Verification *check, Data data, Verifier *trials, Error *erro
         CompareRule rule = compare_rule(&check->own->launch, result, data);
         Scale scale = check->reference->expected[i][data].scale;
         trials[i].matches[data] = match_judge(rule, scale, &distances[i]);
+        if (trials[i].matches[data] == MATCH_CLOSE && match_is_dwarfed(scale, &distances[i])) {
+            measurement_warn(check->measurement, "dwarfed",
+                             arena_printf(arena, MATCH_DWARFED_TEXT, result->name), NULL);
+        }
         if (trials[i].matches[data] != MATCH_CLOSE) {
             trials[i].faults[data] = match_describe(arena, rule, scale, &distances[i]);
         }

@@ -66,7 +66,7 @@ bool gpuexp_python_judge(const ResultPair *pair, Judgement *judgement) {
     const ElementType *type = element_find(pair->type);
     CompareRule rule = {.name = pair->name,
                         .type = type,
-                        .contents = {START_COPIED, pair->count, element_format(type)},
+                        .contents = {START_COPIED, pair->count, .format = element_format(type)},
                         .is_strict = true};
     const ElementType *rounds_to = !pair->rounds_to || !type->fraction_bits   ? NULL
                                    : text_equal(pair->rounds_to, float8.name) ? &float8
@@ -80,6 +80,8 @@ bool gpuexp_python_judge(const ResultPair *pair, Judgement *judgement) {
     }
     judgement->is_wrong = match_judge(rule, scale, &distances) != MATCH_CLOSE;
     judgement->is_void = type->fraction_bits && !scale.has_finite;
+    judgement->is_dwarfed = match_is_dwarfed(scale, &distances);
+    error_set(&judgement->reason, MATCH_DWARFED_TEXT, rule.name);
     if (judgement->is_wrong) {
         Arena arena = {0};
         error_set(&judgement->reason, "%s", match_describe(&arena, rule, scale, &distances));

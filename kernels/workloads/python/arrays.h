@@ -27,7 +27,8 @@ typedef struct {
     bool is_void; /* the baseline's result has no finite element */
     bool moves;   /* the baseline's result depends on the inputs */
     bool tells;   /* the baseline's result for other inputs would be wrong */
-    Error reason; /* why it is wrong, or why the call failed */
+    bool is_dwarfed;
+    Error reason; /* why it is wrong or dwarfed, or why the call failed */
 } Judgement;
 
 bool gpuexp_python_judge(const ResultPair *pair, Judgement *judgement);

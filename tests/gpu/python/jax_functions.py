@@ -18,5 +18,21 @@ def other(x):
 donating = jax.jit(jax.nn.softmax, donate_argnums=0)
 
 
+class Box:
+    def __init__(self, content):
+        self.content = content
+
+
+jax.tree_util.register_pytree_node(Box, lambda box: ([box.content], None), lambda _, parts: Box(*parts))
+
+
+def boxed(x):
+    return Box(right(x))
+
+
+def boxed_wrong(x):
+    return Box(right(-x))
+
+
 def wrong(x):
     return right(-x)

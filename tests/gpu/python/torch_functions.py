@@ -8,7 +8,7 @@ import torch
 
 side = torch.cuda.Stream()
 pool = ThreadPoolExecutor(1)
-kept = {}
+kept: dict = {}
 
 
 def make(rows, dtype="float32"):
@@ -119,6 +119,22 @@ def out_of_memory(x):
 
 def asserts_on_device(x):
     return x[torch.tensor([1 << 30], device="cuda")]
+
+
+def make_training():
+    model = torch.nn.Sequential(torch.nn.Conv2d(3, 8, 3), torch.nn.ReLU()).cuda()
+    model = model.to(memory_format=torch.channels_last)
+    return model, torch.optim.Adam(model.parameters()), torch.randn(8, 3, 64, 64, device="cuda")
+
+
+def train(model, optimizer, x):
+    optimizer.zero_grad()
+    model(x).square().mean().backward()
+    optimizer.step()
+
+
+def train_without_update(model, optimizer, x):
+    model(x).square().mean().backward()
 
 
 def spins(cycles):

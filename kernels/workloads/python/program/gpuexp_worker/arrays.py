@@ -92,7 +92,7 @@ class Array:
             ctypes.memmove(self.address, other.address, self.size_bytes)
 
     def copy(self, to_host: bool = False) -> Array:
-        """In memory that no framework can hand out again. It goes to the host where the GPU lacks the room."""
+        """In memory that no framework can hand out again. It goes to the host if the GPU lacks the room."""
         memory = _GpuMemory(self.size_bytes) if self.on_gpu and not to_host else None
         if memory and memory.address:
             copy = dataclasses.replace(self, owner=memory, pointer=memory.address)

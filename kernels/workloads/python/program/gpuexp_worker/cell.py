@@ -7,7 +7,7 @@ import time
 import zlib
 from typing import Any, Optional
 
-from . import frameworks, library, threads, values
+from . import frameworks, library, threads, undo, values
 from .arrays import Array, coarsest
 from .compare import Comparison, Mismatch, Rule, differing_input
 from .draws import Draw, Drawer, draws_of_baseline
@@ -16,19 +16,6 @@ from .level import Arguments, Description, Level
 
 # Small results get further draws for this long.
 MOST_DRAWING_S = 0.5
-
-
-def _has_opaque(value: Any) -> bool:
-    return any(isinstance(leaf, values.Opaque) for _, leaf in values.leaves(value, ""))
-
-
-def _places(arguments: Arguments) -> dict[str, object]:
-    """Where each array lies that can be written to, and its form."""
-    return {
-        name: (leaf.address, leaf.dtype, leaf.shape)
-        for name, leaf in arguments.leaves()
-        if isinstance(leaf, Array) and leaf.is_writable
-    }
 
 
 class Cell:
@@ -47,8 +34,8 @@ class Cell:
         self.level = Level.of(self.own)
         self.timed = self.arguments = Arguments((), {})  # the latter are those of the next call
         self.result: Any = None  # kept, so that freeing it is not timed
-        self.originals: list[tuple[Array, Array]] = []  # what the function overwrites, and a copy
-        self.remakes = False  # it changes more than a copy can undo
+        self.undos: list[undo.Undo] = []
+        self.remakes = False  # it changes more than can be undone
         self.awaits_jax = False
 
     def _new_seed(self) -> int:
@@ -58,19 +45,20 @@ class Cell:
     def _call_first(self) -> None:
         """Finds out what has to be undone between calls."""
         arguments = self.level.make_inputs(self.seed)
-        before, places = arguments.fingerprints(), _places(arguments)
+        before, places = arguments.fingerprints(), undo.places(arguments)
         self.awaits_jax = bool(values.jax_arrays(self.level.call(arguments, self.seed)))
         after = arguments.fingerprints()
         changed = {name for name in {**before, **after} if before.get(name) != after.get(name)}
-        kept = {name for name, place in _places(arguments).items() if places.get(name) == place}
-        self.remakes = not changed <= kept
+        self.remakes = not undo.can_undo(changed, places, undo.places(arguments))
+        if self.remakes and any(undo.has_opaque(value) for _, value in arguments.items()):
+            self.warnings["remade"] = (
+                "it changes its arguments beyond their values, so each call gets new ones, and what an "
+                "object among them does at its first use is timed every time"
+            )
         if changed and not self.remakes:
             del arguments
             arguments = self.level.make_inputs(self.seed)
-            arrays = [
-                leaf for name, leaf in arguments.leaves() if name in changed and isinstance(leaf, Array)
-            ]
-            self.originals = [(array, array.copy()) for array in arrays]
+            self.undos = undo.prepare(arguments, changed)
         self.timed = arguments
 
     def _check_variable(self) -> None:
@@ -85,8 +73,8 @@ class Cell:
         )
         if names and not names & taken and is_same_code and own.shares_process(baseline):
             raise CellError(
-                f"the variable '{min(names)}' has no effect: neither '{own.function}' nor the function of its "
-                "inputs has a free parameter of that name"
+                f"the variable '{min(names)}' has no effect: neither '{own.function}' nor the function of "
+                "its inputs has a free parameter of that name"
             )
 
     def _restore_and_call(self) -> float:
@@ -104,7 +92,7 @@ class Cell:
         if self.is_checked and hasattr(self.level.function, "cache_info"):
             raise WrongResult("the function is cached, so its repetitions reuse the first result")
         return {
-            "changes_arguments": self.remakes or bool(self.originals),
+            "changes_arguments": self.remakes or bool(self.undos),
             "first_call_s": self.level.first_call_s,
             "cupti": frameworks.cupti_file() if self.own.on_gpu else None,
             "stream": frameworks.current_stream() if self.own.on_gpu else 0,
@@ -116,19 +104,14 @@ class Cell:
         if self.remakes:
             self.timed = self.arguments = Arguments((), {})
             self.timed = self.level.make_inputs(self.seed)
-        for array, original in self.originals:
-            array.fill_from(original)
+        for step in self.undos:
+            step()
         self.arguments = self.timed
 
     def renew(self) -> None:
-        """Objects such as a model stay, since a new one may have to be compiled."""
         self.restore()
         old, new = self.timed, self.level.make_inputs(self._new_seed())
-        if len(old.positional) == len(new.positional) and old.named.keys() == new.named.keys():
-            new = Arguments(
-                tuple(was if _has_opaque(was) else now for was, now in zip(old.positional, new.positional)),
-                {key: was if _has_opaque(was) else new.named[key] for key, was in old.named.items()},
-            )
+        new = Arguments(*undo.with_old_objects((old.positional, old.named), (new.positional, new.named)))
         for _, leaf in new.leaves():
             if isinstance(leaf, Array) and leaf.is_writable and not leaf.on_gpu:
                 leaf.fill_from(leaf.copy())  # the first write to a page is slow
@@ -171,8 +154,8 @@ class Cell:
         name = differing_input(actual[0], expected[0])
         if name and actual[0].recipe == expected[0].recipe and self.own.shares_process(self.baseline):
             raise WrongResult(
-                f"{mismatch}. But {name} differs between two calls of '{self.own.inputs}' with one seed; give "
-                "that function a parameter `seed`, and seed its generators with it"
+                f"{mismatch}. But {name} differs between two calls of '{self.own.inputs}' with one seed; "
+                "give that function a parameter `seed`, and seed its generators with it"
             )
         if name:
             self.conditions["not_compared"] = f"{name} differs from the baseline's"
@@ -181,6 +164,8 @@ class Cell:
             on_new_inputs = Comparison(actual[:-1], expected[:-1], self.rule)
         except Mismatch:
             on_new_inputs = None
+        if on_new_inputs and values.OPTIMIZER in actual[0].before.values():
+            return on_new_inputs  # its moments are meant to move on
         if on_new_inputs and any(isinstance(value, values.Opaque) for value in actual[0].before.values()):
             self.warnings["drift"] = "its results drift over the repetitions, with the state of an argument"
             return on_new_inputs

@@ -115,6 +115,8 @@ class Comparison:
             raise WrongResult(f"the baseline's {name} has no finite element, so nothing can be told from it")
         if judgement.is_wrong:
             raise Mismatch(str(judgement.reason))
+        if judgement.is_dwarfed:
+            self.warnings["dwarfed"] = str(judgement.reason)
         return judgement
 
     def _warn_if_blind(self, judgements: dict[str, library.Judgement]) -> None:

@@ -58,8 +58,9 @@ class Drawer:
 
 
 def _draws_elsewhere(baseline: Description, own: Description, seeds: list[int]) -> list[Draw]:
-    changes = {**dict.fromkeys(own.environment), **baseline.environment}
-    environment = {name: text for name, text in {**_ENVIRONMENT, **changes}.items() if text is not None}
+    wanted: dict[str, Optional[str]] = {**_ENVIRONMENT}
+    wanted.update(dict.fromkeys(own.environment), **baseline.environment)
+    environment = {name: text for name, text in wanted.items() if text is not None}
     with tempfile.TemporaryFile() as answer:
         status = subprocess.run(
             [baseline.interpreter, library.ARCHIVE, "draw", str(answer.fileno())],

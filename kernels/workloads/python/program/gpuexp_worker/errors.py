@@ -37,7 +37,7 @@ def _message(error: BaseException) -> str:
 
 
 def describe(error: BaseException) -> str:
-    """The exception, then its traceback from the inside out. Of installed code, only the place that raised."""
+    """The exception, then its traceback from the inside out. Of installed code, only where it was raised."""
     if isinstance(error, CellError):
         text = str(error)
     else:

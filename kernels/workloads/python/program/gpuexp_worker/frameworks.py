@@ -1,5 +1,5 @@
-"""The state that frameworks keep for a whole process. None of them is imported here: only those count that the
-user's code has imported."""
+"""The state that frameworks keep for a whole process. None of them is imported here: only those count that
+the user's code has imported."""
 
 from __future__ import annotations
 
@@ -36,8 +36,8 @@ def seed_all(seed: int, on_gpu: bool) -> None:
 
 
 def compile_each_shape() -> None:
-    """torch.compile would otherwise treat a cell by the shapes that the cells before it had, and stop compiling
-    after eight of them."""
+    """torch.compile would otherwise treat a cell by the shapes that the cells before it had, and stop
+    compiling after eight of them."""
     config = sys.modules.get("torch._dynamo.config")
     if config:
         limit = "recompile_limit" if hasattr(config, "recompile_limit") else "cache_size_limit"
@@ -83,6 +83,11 @@ _SWITCHES = (
     ("get_default_dtype", "set_default_dtype"),
     ("get_num_threads", "set_num_threads"),
     ("are_deterministic_algorithms_enabled", "use_deterministic_algorithms"),
+    ("is_anomaly_enabled", "set_anomaly_enabled"),
+    ("is_autocast_enabled", "set_autocast_enabled"),
+    ("backends.mkldnn.enabled", None),
+    ("backends.cuda.preferred_blas_library", "backends.cuda.preferred_blas_library"),
+    ("backends.cuda.preferred_linalg_library", "backends.cuda.preferred_linalg_library"),
     ("backends.cuda.flash_sdp_enabled", "backends.cuda.enable_flash_sdp"),
     ("backends.cuda.mem_efficient_sdp_enabled", "backends.cuda.enable_mem_efficient_sdp"),
     ("backends.cuda.math_sdp_enabled", "backends.cuda.enable_math_sdp"),

@@ -54,9 +54,12 @@ class Arguments:
             (f"inputs[{key!r}]", value) for key, value in (*enumerate(self.positional), *self.named.items())
         ]
 
-    def leaves(self) -> Iterator[tuple[str, values.Leaf]]:
+    def walk(self) -> Iterator[tuple[str, values.Leaf, Any]]:
         for name, value in self.items():
-            yield from values.leaves(value, name)
+            yield from values.walk(value, name)
+
+    def leaves(self) -> Iterator[tuple[str, values.Leaf]]:
+        return ((name, leaf) for name, leaf, _ in self.walk())
 
     def fingerprints(self) -> dict[str, object]:
         return {name: values.fingerprint(leaf) for name, leaf in self.leaves()}
@@ -109,7 +112,9 @@ class Level:
     def __init__(self, description: Description, module: types.ModuleType) -> None:
         self.on_gpu = description.on_gpu
         self.function = source.find_function(module, description.function)
-        self.inputs = source.find_function(module, description.inputs) if description.inputs else tuple
+        self.inputs: Callable[..., Any] = tuple
+        if description.inputs:
+            self.inputs = source.find_function(module, description.inputs)
         self.offered = {name: _typed(value) for name, value in description.variables.items()}
         self.offered["device"] = "cuda" if self.on_gpu else "cpu"
         self.for_inputs = _taken(self.inputs, {**self.offered, "seed": 0}, Arguments((), {}))

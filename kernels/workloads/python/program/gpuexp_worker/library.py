@@ -56,6 +56,7 @@ class Judgement(ctypes.Structure):
         ("is_void", c_bool),
         ("moves", c_bool),
         ("tells", c_bool),
+        ("is_dwarfed", c_bool),
         ("reason", Error),
     ]
 

@@ -43,8 +43,8 @@ def load(path: str, text: str, on_gpu: bool) -> types.ModuleType:
         _execute(module, path, text, on_gpu)
     except ModuleNotFoundError as error:
         raise CellError(
-            f"{os.path.basename(path)} needs the module '{error.name}', which {sys.executable} lacks; install "
-            "it, or name another Python under `interpreter`"
+            f"{os.path.basename(path)} needs the module '{error.name}', which {sys.executable} lacks; "
+            "install it, or name another Python under `interpreter`"
         ) from None
     gc.freeze()  # a collection then skips the frameworks' million objects
     return module

@@ -5,6 +5,7 @@ from __future__ import annotations
 import array
 import collections
 import dataclasses
+import enum
 import itertools
 import numbers
 import sys
@@ -27,7 +28,7 @@ class Plain:
 
 @dataclasses.dataclass(frozen=True)
 class Opaque:
-    """An object whose state cannot be read, such as a model."""
+    """An object whose state cannot be read."""
 
     type_name: str
 
@@ -35,6 +36,8 @@ class Opaque:
 Leaf = Union[Array, Plain, Opaque]
 
 DONATED = Plain("an array that was donated")
+MODEL = Opaque("Module")  # stands beside its parameters, for its code and whatever that keeps
+OPTIMIZER = Opaque("Optimizer")
 
 
 def _is_a(value: Any, module: str, name: str) -> bool:
@@ -45,9 +48,19 @@ def is_jax_array(value: Any) -> bool:
     return _is_a(value, "jax", "Array")
 
 
+def is_tensor(value: Any) -> bool:
+    return _is_a(value, "torch", "Tensor")
+
+
+def _is_labelled(value: Any) -> bool:
+    return _is_a(value, "pandas", "Series") or _is_a(value, "pandas", "DataFrame")
+
+
 def _of_torch(tensor: Any) -> Optional[Array]:
     torch = sys.modules["torch"]
     if tensor.layout != torch.strided or tensor.is_nested or tensor.device.type not in ("cpu", "cuda"):
+        return None
+    if torch.nn.parameter.is_lazy(tensor):
         return None
     is_float8 = "float8" in str(tensor.dtype)
     dense = (tensor.detach().bfloat16() if is_float8 else tensor.detach()).resolve_conj().resolve_neg()
@@ -93,7 +106,8 @@ def _of_cuda_interface(value: Any) -> Optional[Array]:
 
 def _of_numbers(value: Any) -> Optional[Array]:
     """Of a number, or of lists of numbers that are nested evenly."""
-    shape, items = [], [value]
+    shape: list[int] = []
+    items = [value]
     while items and set(map(type, items)) <= {list, tuple} and len(shape) < FEW_ITEMS:
         if len(set(map(len, items))) > 1:
             return None
@@ -114,9 +128,9 @@ def _of_numbers(value: Any) -> Optional[Array]:
 
 
 def _as_array(value: Any) -> Optional[Array]:
-    if isinstance(value, type):
+    if isinstance(value, type) or _is_labelled(value) or _is_a(value, "numpy.ma", "MaskedArray"):
         return None
-    if _is_a(value, "torch", "Tensor"):
+    if is_tensor(value):
         return _of_torch(value)
     if _is_a(value, "cupy", "ndarray"):
         return _of_numpy_or_cupy(value, sys.modules["cupy"], on_gpu=True)
@@ -132,7 +146,7 @@ def _as_array(value: Any) -> Optional[Array]:
 
 
 def _as_plain(value: Any) -> Optional[Plain]:
-    if value is None or isinstance(value, (str, bytes, range)):
+    if value is None or isinstance(value, (str, bytes, range, enum.Enum)) or _is_a(value, "torch", "dtype"):
         return Plain(repr(value))
     if isinstance(value, bytearray):
         return Plain(repr(bytes(value)))
@@ -156,28 +170,54 @@ def children(value: Any) -> Optional[list[tuple[str, Any]]]:
         return [(f"[{index}]", item) for index, item in enumerate(value)]
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return [(f".{field.name}", getattr(value, field.name, None)) for field in dataclasses.fields(value)]
+    if _is_a(value, "torch.nn", "Module"):
+        state = itertools.chain(value.named_parameters(), value.named_buffers())
+        return [("", MODEL), *((f".{key}".replace("._orig_mod", ""), item) for key, item in state)]
+    if _is_labelled(value):
+        columns = value.items() if value.ndim == 2 else [(None, value)]
+        parts = [("" if key is None else f"[{key!r}]", column.to_numpy()) for key, column in columns]
+        return [(".index", value.index.tolist()), *parts]
+    if _is_a(value, "numpy.ma", "MaskedArray"):
+        return [("", value.filled(0)), (".mask", sys.modules["numpy.ma"].getmaskarray(value))]
     if _is_a(value, "numpy", "ndarray"):  # of text or objects
         return [("", value.tolist())]
     if isinstance(value, types.SimpleNamespace):
         return [(f".{key}", item) for key, item in vars(value).items()]
-    return None
+    flat = sys.modules["jax"].tree_util.tree_leaves(value) if "jax" in sys.modules else None
+    return [(f"[{i}]", item) for i, item in enumerate(flat)] if flat and flat[0] is not value else None
 
 
-def leaves(value: Any, name: str, ancestors: tuple[int, ...] = ()) -> Iterator[tuple[str, Leaf]]:
-    """An array borrows the value's memory where it can."""
+def _as_opaque(value: Any) -> Opaque:
+    if is_tensor(value) and value.layout != sys.modules["torch"].strided:
+        return Opaque("sparse Tensor")
+    if _is_a(value, "torch.optim", "Optimizer"):
+        return OPTIMIZER
+    return value if isinstance(value, Opaque) else Opaque(type(value).__name__)
+
+
+def walk(value: Any, name: str, ancestors: tuple[int, ...] = ()) -> Iterator[tuple[str, Leaf, Any]]:
+    """Each leaf with its name and the object behind it. An array borrows that one's memory where it can."""
     plain = _as_plain(value)
     found = _as_array(value) if plain is None or isinstance(value, int) else None
     if found:
-        yield name, found if found.count else Plain(f"an empty array of shape {found.shape}")
-        if _is_a(value, "torch", "Tensor") and value.is_leaf and value.grad is not None:
-            yield from leaves(value.grad, f"{name}.grad")
+        yield name, found if found.count else Plain(f"an empty array of shape {found.shape}"), value
+        if is_tensor(value) and value.is_leaf and value.grad is not None:
+            yield from walk(value.grad, f"{name}.grad")
     elif plain:
-        yield name, plain
-    elif id(value) not in ancestors and (parts := children(value)) is not None:
+        yield name, plain, value
+    elif (
+        id(value) not in ancestors
+        and not isinstance(value, Opaque)
+        and (parts := children(value)) is not None
+    ):
         for ending, part in parts:
-            yield from leaves(part, name + ending, (*ancestors, id(value)))
+            yield from walk(part, name + ending, (*ancestors, id(value)))
     else:
-        yield name, Opaque(type(value).__name__)
+        yield name, _as_opaque(value), value
+
+
+def leaves(value: Any, name: str) -> Iterator[tuple[str, Leaf]]:
+    return ((name, leaf) for name, leaf, _ in walk(value, name))
 
 
 def jax_arrays(value: Any, ancestors: tuple[int, ...] = ()) -> list[Any]:

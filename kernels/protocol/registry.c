@@ -2,6 +2,8 @@
  * link. */
 #include "kernels/protocol/spec.h"
 
+#include <strings.h>
+
 #define WORKLOAD(name) extern const WorkloadSpec name##_spec;
 #include "workloads.def"
 #undef WORKLOAD
@@ -12,3 +14,12 @@ const WorkloadSpec *const workload_specs[] = {
 #undef WORKLOAD
     NULL,
 };
+
+const WorkloadSpec *spec_find(const char *name) {
+    for (size_t i = 0; workload_specs[i]; i++) {
+        if (strcasecmp(name, workload_specs[i]->name) == 0) {
+            return workload_specs[i];
+        }
+    }
+    return NULL;
+}

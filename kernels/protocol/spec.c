@@ -4,15 +4,6 @@
 
 #include <strings.h>
 
-const WorkloadSpec *spec_find(const char *name) {
-    for (size_t i = 0; workload_specs[i]; i++) {
-        if (strcasecmp(name, workload_specs[i]->name) == 0) {
-            return workload_specs[i];
-        }
-    }
-    return NULL;
-}
-
 const Parameter *spec_parameter_at(const WorkloadSpec *spec, size_t index) {
     if (index < spec->parameter_count) {
         return &spec->parameters[index];

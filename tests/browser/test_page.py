@@ -17,7 +17,8 @@ while (walker.nextNode()) {
   const frame = (parent.closest("td, th, svg") || document.documentElement).getBoundingClientRect();
   const right = Math.min(frame.right, document.documentElement.clientWidth);
   if (!box.width || box.left < Math.max(frame.left, 0) - 1 || box.right > right + 1
-      || box.bottom > frame.bottom + 1 || parseFloat(getComputedStyle(parent).fontSize) < 10.9) faults.push(node.data);
+      || box.bottom > frame.bottom + 1
+      || parseFloat(getComputedStyle(parent).fontSize) < 10.9) faults.push(node.data);
 }
 faults
 """

@@ -53,7 +53,7 @@ class PythonTest(ProgramTest):
         return {row["level"]: row for row in reversed(self.rows())}
 
     def check(self, source, outcomes, **keys):
-        """An outcome is None for a clean pass, "!code" for a warning, or a pattern of the failure's reason."""
+        """An outcome is None for a clean pass, "!code" for a warning, or a pattern of why it fails."""
         fails = any(outcome and outcome[0] != "!" for outcome in outcomes.values())
         levels = self.run_levels(source, None if "vary" in keys else outcomes, code=None, **keys)
         for name, outcome in outcomes.items():

@@ -42,12 +42,9 @@ def _undo_writes(leaf: Array, value: Any) -> Undo:
 def prepare(arguments: Arguments, changed: set[str]) -> list[Undo]:
     """For arguments that no call has had yet, and changes that can be undone."""
     found = {name: (leaf, value) for name, leaf, value in arguments.walk() if isinstance(leaf, Array)}
-    return [
-        _undo_writes(*found[name])
-        if name in found
-        else functools.partial(setattr, found[name.removesuffix(GRADIENT)][1], "grad", None)
-        for name in sorted(changed)
-    ]
+    undos = [_undo_writes(*found[name]) for name in sorted(changed & found.keys())]
+    owners = [found[name.removesuffix(GRADIENT)][1] for name in changed - found.keys()]
+    return [*undos, *(functools.partial(setattr, owner, "grad", None) for owner in owners)]
 
 
 def has_opaque(value: Any) -> bool:

@@ -1,9 +1,11 @@
 """What the `python` workload costs, and whether it can be trusted. It needs a GPU, PyTorch and Triton.
 
-    python3 -m benchmarks.python_workload [--gpuexp build/gpuexp] [cost] [identical]
+    python3 -m benchmarks.python_workload [--gpuexp build/gpuexp] [PART]...
 
 cost       The two softmaxes of scenarios/triton_softmax.py at the defaults, against five bare starts of that
-           script, and their ratio against that from PyTorch's profiler.
+           script.
+agreement  Their ratio at several sizes, against that from PyTorch's profiler. That calls them back to back,
+           which is what counts, and also with a pause like the one between gpuexp's calls.
 identical  How many intervals contain 1, over runs in which both levels are the same function.
 
 Exits with 1 if a goal is missed.
@@ -32,13 +34,17 @@ CALL_EACH = f"""{IMPORT}
 x = script.make_inputs({{rows}}, {{columns}})
 script.torch_softmax(x), script.triton_softmax(x), script.torch.cuda.synchronize()
 """
-PROFILE = f"""{CALL_EACH}
-import statistics, torch
-for function in script.torch_softmax, script.triton_softmax:
-    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
-        for _ in range(200):
-            function(x), torch.cuda.synchronize()
-    print(statistics.median(e.device_time for e in profile.events() if e.device_type.name == "CUDA"))
+PROFILE = f"""{IMPORT}
+import statistics, time, torch
+for rows in {{sizes}}:
+    x = script.make_inputs(rows, {{columns}})
+    for pause_s in 0, 4e-4:
+        for function in script.torch_softmax, script.triton_softmax:
+            function(x)
+            with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+                for _ in range(200):
+                    function(x), torch.cuda.synchronize(), pause_s and time.sleep(pause_s)
+            print(statistics.median(e.device_time for e in profile.events() if e.device_type.name == "CUDA"))
 """
 
 
@@ -48,12 +54,15 @@ def run_python(options: argparse.Namespace, code: str) -> tuple[float, str]:
     return time.monotonic() - start_s, output.decode()
 
 
-def run_gpuexp(options: argparse.Namespace, name: str, functions: list[str]) -> tuple[list[Row], float]:
+def run_gpuexp(
+    options: argparse.Namespace, name: str, functions: list[str], sizes: list[int]
+) -> tuple[list[Row], float]:
     scenario = {
         "workload": "python",
         "source": str(SCENARIOS / "triton_softmax.py"),
         "inputs": "make_inputs",
-        "set": {"rows": options.rows, "columns": options.columns},
+        "set": {"columns": options.columns},
+        "for_each": {"rows": sizes},
         "vary": {"version": {level: {"function": function} for level, function in zip("ab", functions)}},
     }
     locks = options.keep / name
@@ -62,29 +71,37 @@ def run_gpuexp(options: argparse.Namespace, name: str, functions: list[str]) -> 
     return measure(options, name, scenario, "time", environment)
 
 
+def agreement(options: argparse.Namespace) -> bool:
+    profiles = [run_python(options, PROFILE)[1].split() for _ in range(options.starts)]
+    profiled_us = (statistics.mean(map(float, times)) for times in zip(*profiles))
+    rows, _ = run_gpuexp(options, "agreement", FUNCTIONS, options.sizes)
+    gaps = []
+    for size, first, second in zip(options.sizes, rows[0::2], rows[1::2]):
+        print(f"{size} rows: {first['value'] * 1e6:.2f} and {second['value'] * 1e6:.2f} µs")
+        for pace in ("back to back", "with pauses"):
+            first_us, second_us = next(profiled_us), next(profiled_us)
+            gaps.append(second["ratio"] / (second_us / first_us) - 1)
+            print(f"  profiler, {pace}: {first_us:.2f} and {second_us:.2f} µs; our ratio is {gaps[-1]:+.2%}")
+    return bool(max(map(abs, gaps[0::2])) <= MOST_DISAGREEMENT)
+
+
 def cost(options: argparse.Namespace) -> bool:
-    profiles = [
-        run_python(options, PROFILE)[1].split() for _ in range(options.starts)
-    ]  # they fill the caches
-    profiled_us = [statistics.mean(map(float, times)) for times in zip(*profiles)]
-    rows, wall_s = run_gpuexp(options, "cost", FUNCTIONS)
-    disagreement = rows[1]["ratio"] / (profiled_us[1] / profiled_us[0]) - 1
-    for function, row, time_us in zip(FUNCTIONS, rows, profiled_us):
-        print(f"{function}: {row['value'] * 1e6:.2f} µs, and {time_us:.2f} µs in the profiler")
-    print(f"ratio: {rows[1]['ratio']:.4f}, {disagreement:+.2%} from the profiler's", flush=True)
+    run_python(options, CALL_EACH)  # it fills the caches
+    _, wall_s = run_gpuexp(options, "cost", FUNCTIONS, [options.rows])
     costs = []
     for name, code in [("call each function once", CALL_EACH), ("only import the script", IMPORT)]:
         bare_s = ROUNDS * statistics.mean(run_python(options, code)[0] for _ in range(options.starts))
         costs.append(wall_s / bare_s)
         print(f"gpuexp: {wall_s:.1f} s, {costs[-1]:.2f} times the {bare_s:.1f} s of five starts that {name}")
-    return bool(costs[0] <= MOST_COST and abs(disagreement) <= MOST_DISAGREEMENT)
+    return max(costs) <= MOST_COST
 
 
 def identical(options: argparse.Namespace) -> bool:
     covered = 0
     with ThreadPoolExecutor(options.at_once) as pool:
         names = [f"identical{run}" for run in range(options.runs)]
-        for (_, row), _ in pool.map(lambda name: run_gpuexp(options, name, [FUNCTIONS[0]] * 2), names):
+        twins = [FUNCTIONS[0]] * 2
+        for (_, row), _ in pool.map(lambda name: run_gpuexp(options, name, twins, [options.rows]), names):
             covered += row["ratio_low"] <= 1 <= row["ratio_high"]
             print(f"[{row['ratio_low']:.4f}, {row['ratio_high']:.4f}] {row['verdict']}", flush=True)
     print(f"{covered} of {options.runs} intervals contain 1")
@@ -94,11 +111,12 @@ def identical(options: argparse.Namespace) -> bool:
 def main() -> int:
     parser = parser_of(__doc__)
     parser.add_argument("--rows", type=int, default=4096)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1024, 4096, 16384], help="rows, to agree at")
     parser.add_argument("--columns", type=int, default=4096)
     parser.add_argument("--starts", type=int, default=ROUNDS, help="the profiles and bare starts to average")
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--at-once", type=int, default=1, help="runs that share the GPU, to save time")
-    return run_parts(parser, [cost, identical])
+    return run_parts(parser, [cost, agreement, identical])
 
 
 if __name__ == "__main__":

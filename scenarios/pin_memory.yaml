@@ -6,6 +6,9 @@ source: pin_memory.py
 inputs: make_inputs
 function: step
 
+# Pageable copies never become steady on a busy host, so `auto` would wait for them in vain.
+warmup: 150ms
+
 # The host's share of a copy is part of the question.
 set: {timer: wall}
 

@@ -6,7 +6,7 @@
 #include "reports/answers/standings.h"
 
 /* Of more comparisons than these, a summary tells only the gist. */
-static const size_t most_comparisons[] = {[DETAIL_BRIEF] = 4, [DETAIL_LEAST] = 3};
+static const size_t most_comparisons[] = {[DETAIL_BRIEF] = 4, [DETAIL_LEAST] = 3, [DETAIL_BARE] = 3};
 
 /* Fewer amounts than these are told one by one, unless they are sizes. */
 enum { LEAST_LEVELS_OF_A_SWEEP = 6 };
@@ -141,7 +141,8 @@ void answer_experiment(Arena *arena, ExperimentResult *experiment) {
 }
 
 static void say_each(Telling *telling, const ExperimentResult *experiment) {
-    telling->leaders_only = telling->detail == DETAIL_LEAST && measured_comparisons(experiment) > 1;
+    telling->leaders_only = telling->detail == DETAIL_BARE ||
+                            (telling->detail == DETAIL_LEAST && measured_comparisons(experiment) > 1);
     for (size_t c = 0; c < experiment->record->comparison_count; c++) {
         const ComparisonResult *comparison = &experiment->comparisons[c];
         if (comparison->measured == 0) {
@@ -166,7 +167,7 @@ const char *answer_in_brief(Arena *arena, const ExperimentResult *experiment, De
     if (record->note) {
         say_uncompared(&telling, experiment);
         telling_start(&telling, record->note);
-    } else if (detail == DETAIL_LEAST && measured > 1 && measured <= most_comparisons[DETAIL_BRIEF] &&
+    } else if (detail >= DETAIL_LEAST && measured > 1 && measured <= most_comparisons[DETAIL_BRIEF] &&
                has_one_pair(experiment)) {
         say_pair(&telling, experiment);
     } else if (measured <= most_comparisons[detail]) {

@@ -127,7 +127,7 @@ static void say_confounded(Telling *telling, const Doubts *doubts) {
         return;
     }
     telling_put(telling, " in several settings");
-    if (telling->detail != DETAIL_LEAST || doubts->settings.count == 2) {
+    if (telling->detail < DETAIL_LEAST || doubts->settings.count == 2) {
         PUT(telling, " (%s)", wording_list(telling->arena, doubts->settings.items, doubts->settings.count));
     }
     telling_put(telling, telling->detail == DETAIL_FULL ? ", so a gap may come from any of them." : ".");
@@ -202,7 +202,7 @@ static void say_gap(Telling *telling, const ExperimentResult *experiment, CellSt
                                             fates[status][count > 1]));
     }
     const char *reason = levels.cells.items[0]->record->reason;
-    if (reason && (count == total || telling->detail != DETAIL_LEAST)) {
+    if (reason && (count == total || telling->detail < DETAIL_LEAST)) {
         PUT(telling, "%s: %s", reasons.count > 1 ? ", for one" : "", reason);
     }
     telling_put(telling, ".");

@@ -4,7 +4,8 @@
 #include "reports/answers/sentences.h"
 #include "reports/wording/wording.h"
 
-static const size_t most_levels[] = {[DETAIL_FULL] = 6, [DETAIL_BRIEF] = 5, [DETAIL_LEAST] = 3};
+static const size_t most_levels[] = {
+    [DETAIL_FULL] = 6, [DETAIL_BRIEF] = 5, [DETAIL_LEAST] = 3, [DETAIL_BARE] = 3};
 
 /* `comparison` is given where the cell's context belongs to its name. */
 static void put_end(Telling *telling, const CellResult *cell, const ComparisonResult *comparison,

@@ -7,7 +7,8 @@
 #include <ctype.h>
 #include <math.h>
 
-static const size_t most_followers[] = {[DETAIL_FULL] = 6, [DETAIL_BRIEF] = 5, [DETAIL_LEAST] = 2};
+static const size_t most_followers[] = {
+    [DETAIL_FULL] = 6, [DETAIL_BRIEF] = 5, [DETAIL_LEAST] = 2, [DETAIL_BARE] = 2};
 
 static const double small_gap = 1.15;
 
@@ -33,7 +34,14 @@ static void say_tie(Telling *telling, const Tier *tier) {
     telling_names(telling, tier->cells, "and");
     telling_put(telling, " tie at ");
     put_tier_result(telling, tier, NULL);
-    PUT(telling, ", within %g%%.", 100 * telling->experiment->method.tolerance);
+    /* Noise that slices cancel in a ratio stays in the figures. */
+    const CellResult *lowest = NULL;
+    const CellResult *highest = NULL;
+    extreme_cells(tier->cells, &lowest, &highest);
+    double tolerance = telling->experiment->method.tolerance;
+    bool look_apart =
+        main_metric(lowest)->slices && main_value(highest) > (1 + tolerance) * main_value(lowest);
+    PUT(telling, ", within %g%%%s.", 100 * tolerance, look_apart ? " turn by turn" : "");
 }
 
 /* "No clear difference" is easily read as "none", so it is said only where the gap must be small. */
@@ -43,7 +51,7 @@ static void say_unclear(Telling *telling, const Tier *tier) {
     telling_names(telling, tier->cells, "and");
     telling_put(telling, ": ");
     put_tier_result(telling, tier, NULL);
-    if (gap < 10 && telling->detail != DETAIL_LEAST) {
+    if (gap < 10 && telling->detail < DETAIL_LEAST) {
         PUT(telling, "; the gap may be up to %s",
             gap < 2 ? wording_percent(telling->arena, gap - 1)
                     : arena_printf(telling->arena, "%s times", wording_ratio(telling->arena, gap)));
@@ -95,7 +103,7 @@ static bool put_gain(Telling *telling, const Standings *standings) {
         main_outcome(best)->verdict == VERDICT_BETTER ? gap_factor(telling->arena, best) : NULL;
     double ratio = main_outcome(best)->change.value;
     if (!factor || !measures_speed(best) ||
-        (telling->detail == DETAIL_LEAST && fmax(ratio, 1 / ratio) < small_gap)) {
+        (telling->detail >= DETAIL_LEAST && fmax(ratio, 1 / ratio) < small_gap)) {
         return false;
     }
     PUT(telling, ", %s%s times as fast as ", standings->tiers->cells.count > 1 ? "up to " : "", factor);

@@ -74,7 +74,8 @@ static void put_largest_steps(Telling *telling, Cells steps) {
 }
 
 void say_steps(Telling *telling, const ComparisonResult *comparison) {
-    static const size_t most_steps[] = {[DETAIL_FULL] = 12, [DETAIL_BRIEF] = 8, [DETAIL_LEAST] = 3};
+    static const size_t most_steps[] = {
+        [DETAIL_FULL] = 12, [DETAIL_BRIEF] = 8, [DETAIL_LEAST] = 3, [DETAIL_BARE] = 3};
     Cells steps = measured_cells(telling->arena, comparison);
     if (steps.count > 0) {
         (steps.count > most_steps[telling->detail] ? put_largest_steps : put_each_step)(telling, steps);
@@ -140,7 +141,7 @@ void say_sweep(Telling *telling, const ComparisonResult *comparison, const Sweep
     } else {
         say_plateau(telling, sweep);
     }
-    if (!(sweep->from_smallest && sweep->to_largest)) {
+    if (!(sweep->from_smallest && sweep->to_largest) && telling->detail != DETAIL_BARE) {
         telling_start(telling, "at ");
         telling_name(telling, worst);
         telling_put(telling, " it is ");

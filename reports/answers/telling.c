@@ -253,7 +253,7 @@ static const char *share_of_limit(Telling *telling, Cells cells) {
 
 void telling_aside(Telling *telling, Cells cells, const char *remark) {
     const char *text = share_of_limit(telling, cells);
-    if (!text) {
+    if (!text && telling->detail != DETAIL_BARE) {
         const char *meaning = meaning_in_brief(telling->arena, cells.items, cells.count);
         text = text_equal(meaning, telling->last_meaning) ? NULL : meaning;
         telling->last_meaning = meaning;

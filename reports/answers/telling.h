@@ -8,6 +8,7 @@ typedef enum {
     DETAIL_FULL,  /* under a table */
     DETAIL_BRIEF, /* in a summary */
     DETAIL_LEAST, /* in a summary that is short of room */
+    DETAIL_BARE,  /* where an answer would otherwise be left out: the lead with its figure, and the caveats */
 } Detail;
 
 typedef struct {

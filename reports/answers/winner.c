@@ -120,12 +120,12 @@ void say_winner(Telling *telling, const ComparisonResult *comparison) {
     const char *ties =
         tell_ties(arena, &field, &telling->experiment->method, main_outcome(winner)->estimate.rounds);
     size_t tie_count = field.same.count + field.unclear.count;
-    if (ties && telling->detail != DETAIL_LEAST) {
+    if (ties && telling->detail < DETAIL_LEAST) {
         telling_start(telling, ties);
     } else if (tie_count > 0) {
         telling_start(telling, arena_printf(arena, "%zu more may be as good.", tie_count));
     }
-    if (field.other_products.count && telling->detail != DETAIL_LEAST) {
+    if (field.other_products.count && telling->detail < DETAIL_LEAST) {
         telling_start(
             telling,
             arena_printf(arena, "the best of %s %s.",

@@ -19,7 +19,7 @@ static const char *cut(Arena *arena, const char *stored, size_t width) {
 }
 
 static Block block_of(Arena *arena, const Point *point, size_t length) {
-    size_t width = length + 1 == POINT_LENGTHS ? WIDEST_SHORTEST_TEXT : WIDEST_TEXT;
+    size_t width = length + 2 >= POINT_LENGTHS ? WIDEST_SHORTEST_TEXT : WIDEST_TEXT;
     while (!point->texts[length]) {
         length--;
     }

@@ -210,7 +210,7 @@ static const char *tell_machine(const Summarised *subject, Deciders deciders, si
         count_failures(subject->run.experiments, subject->run.experiment_count) > 0) {
         text = "No all-clear, since cells failed.";
     }
-    return text && length == 2
+    return text && length >= 2
                ? text
                : add_sentence(arena, text, text ? "Normal:" : "As it should be, as far as measured:", normal);
 }

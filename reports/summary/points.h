@@ -4,7 +4,7 @@
 #include "reports/diagnosis/diagnose.h"
 #include "reports/document/document.h"
 
-enum { POINT_LENGTHS = 3 };
+enum { POINT_LENGTHS = 4 };
 
 typedef struct {
     const char *label;                /* without its colon */

@@ -47,6 +47,7 @@ static Point point_on_experiment(Arena *arena, const ExperimentResult *experimen
     told = gaps ? text_append(arena, told, " ", gaps) : told;
 
     point.texts[2] = told ? told : answer_in_brief(arena, experiment, DETAIL_LEAST);
+    point.texts[3] = told ? told : answer_in_brief(arena, experiment, DETAIL_BARE);
     bool is_asked = !record->note && has_figures(experiment);
     const char *question = is_asked ? record->question : NULL;
     point.texts[1] = text_append(arena, question, " ", point.texts[2]);

@@ -55,6 +55,11 @@ class Summary(SummaryTest):
         self.assertGreater(told, 8)
         self.assertIn(f"More: {30 - told} answers did not fit", self.summary())
 
+    def test_answers_lose_their_followers_before_one_is_left_out(self):
+        levels = {f"a_long_name_for_level_{time}": {"time": time} for time in (300, 200, 100)}
+        self.measure(scenario(*({"name": f"e{i}", "vary": {"way": levels}} for i in range(12))))
+        self.assertEqual(self.summary().count("level_100 is fastest at took 100 ms, 3.00 times"), 12)
+
     def test_a_failure_is_told_and_is_the_next_step(self):
         self.measure(scenario(experiment("one", b=0)), code=1)
         self.assertRegex(self.summary(), "b failed: .* Next: Fix what failed")

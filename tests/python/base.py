@@ -16,7 +16,8 @@ def sanitizer_settings():
     """A sanitizer's runtime must be the first library of a process, and Python frees little at its end."""
     libraries = subprocess.check_output(["ldd", BUILD / "gpuexp-python.so"], text=True)
     runtime = re.search(r"libasan\S* => (\S+)", libraries)
-    return f"LD_PRELOAD={runtime[1]} ASAN_OPTIONS=detect_leaks=0:handle_segv=0" if runtime else ""
+    options = "detect_leaks=0:handle_segv=0:allocator_may_return_null=1"
+    return f"LD_PRELOAD={runtime[1]} ASAN_OPTIONS={options}" if runtime else ""
 
 
 def interpreter(folder, name="python3", settings=""):

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+from contextlib import suppress
 
 from tests.harness import FakeGpuTest, ProgramTest
 
@@ -83,11 +84,14 @@ class Summary(SummaryTest):
         reader, writer = pty.openpty()
         self.env.pop("NO_COLOR", None)
         with self.start("report", env={"TERM": "xterm", **env}, stdout=writer) as process:
-            process.wait()
             os.close(writer)
-            text = os.read(reader, 1 << 16).decode()
+            output = b""
+            with suppress(OSError):  # a terminal ends in an error
+                while part := os.read(reader, 4096):
+                    output += part
         os.close(reader)
-        return text.replace("\r", "")
+        self.assertEqual(process.returncode, 0)
+        return output.decode().replace("\r", "")
 
     def test_a_terminal_gets_colour_unless_it_declines(self):
         self.measure(scenario(experiment("one")))

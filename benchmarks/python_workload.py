@@ -82,7 +82,7 @@ def agreement(options: argparse.Namespace) -> bool:
             first_us, second_us = next(profiled_us), next(profiled_us)
             gaps.append(second["ratio"] / (second_us / first_us) - 1)
             print(f"  profiler, {pace}: {first_us:.2f} and {second_us:.2f} µs; our ratio is {gaps[-1]:+.2%}")
-    return bool(max(map(abs, gaps[0::2])) <= MOST_DISAGREEMENT)
+    return all(abs(gap) <= MOST_DISAGREEMENT for gap in gaps[0::2])
 
 
 def cost(options: argparse.Namespace) -> bool:

@@ -14,10 +14,14 @@ static bool agree(double value, double reference, double tolerance) {
     return fabs(value - reference) <= fmin(tolerance, widest_tolerance) / 2 * fabs(reference);
 }
 
-bool trial_add_stretch(TrialMetric *metric, double first, double last, double tolerance) {
-    metric->misses += !agree(first, last, tolerance);
+/* The further cycles wait for the host to return to the state that it had at the block's end. */
+TrialState trial_add_stretch(TrialMetric *metric, double first, double last, double tolerance) {
+    metric->misses += metric->stretches < TRIAL_CYCLES && !agree(first, last, tolerance);
     if (++metric->stretches > TRIAL_CYCLES / 2) {
         metric->has_met_block |= agree(first, median(metric->block_end, TRIAL_BLOCK_END), tolerance);
     }
-    return metric->misses <= MOST_MISSES && (metric->stretches < TRIAL_CYCLES || metric->has_met_block);
+    if (metric->misses > MOST_MISSES || (metric->stretches >= TRIAL_MOST_CYCLES && !metric->has_met_block)) {
+        return TRIAL_FAILED;
+    }
+    return metric->stretches >= TRIAL_CYCLES && metric->has_met_block ? TRIAL_PASSED : TRIAL_OPEN;
 }

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { TRIAL_BLOCK_END = 3, TRIAL_STRETCH = 6, TRIAL_CYCLES = 12 };
+enum { TRIAL_BLOCK_END = 3, TRIAL_STRETCH = 6, TRIAL_CYCLES = 12, TRIAL_MOST_CYCLES = 24 };
 
 /* One metric of one cell. It starts as {0}, and gets `block_end` before the first stretch. */
 typedef struct {
@@ -18,6 +18,8 @@ typedef struct {
     bool has_met_block;
 } TrialMetric;
 
-/* Returns whether it may still pass. It has passed if that is so after TRIAL_CYCLES stretches. `tolerance` is
- * the experiment's, 0.02 for 2%. */
-bool trial_add_stretch(TrialMetric *metric, double first, double last, double tolerance);
+/* From the worst; a trial stands as the worst of its metrics does. */
+typedef enum { TRIAL_FAILED, TRIAL_OPEN, TRIAL_PASSED } TrialState;
+
+/* It is no longer open after TRIAL_MOST_CYCLES stretches. `tolerance` is the experiment's, 0.02 for 2%. */
+TrialState trial_add_stretch(TrialMetric *metric, double first, double last, double tolerance);

@@ -53,17 +53,26 @@ static bool run_block(Turns *turns, size_t index, TrialMetric *metrics) {
     return true;
 }
 
-/* Returns whether the cell may still pass. It is judged by each metric that a report shows. */
-static bool run_stretch(Turns *turns, size_t index, TrialMetric *metrics) {
+static TrialState worse_of(TrialState one, TrialState other) {
+    return one < other ? one : other;
+}
+
+/* The cell is judged by each metric that a report shows. */
+static TrialState run_stretch(Turns *turns, size_t index, TrialMetric *metrics) {
     const Task *task = turns->players[index].task;
     const double *first = run(turns, index, 1);
     const double *last = run(turns, index, TRIAL_STRETCH - 1);
-    bool may_pass = first && last;
-    for (size_t m = 0; may_pass && m < task->record->metric_count; m++) {
-        may_pass = (m > 0 && task->record->metrics[m].traits.shown == SHOWN_NEVER) ||
-                   trial_add_stretch(&metrics[m], first[m], last[m], task->active->method->tolerance);
+    if (!first || !last) {
+        return TRIAL_FAILED;
     }
-    return may_pass;
+    TrialState state = TRIAL_PASSED;
+    for (size_t m = 0; m < task->record->metric_count; m++) {
+        if (m == 0 || task->record->metrics[m].traits.shown != SHOWN_NEVER) {
+            state = worse_of(
+                state, trial_add_stretch(&metrics[m], first[m], last[m], task->active->method->tolerance));
+        }
+    }
+    return state;
 }
 
 static Ground run_steps(Turns *turns) {
@@ -74,14 +83,14 @@ static Ground run_steps(Turns *turns) {
             return GROUND_NEEDS_TRIAL;
         }
     }
-    for (size_t cycle = 0; cycle < TRIAL_CYCLES; cycle++) {
-        for (size_t i = 0; i < turns->count; i++) {
-            if (!run_stretch(turns, i, metrics[i])) {
-                return GROUND_TRIAL_FAILED;
-            }
+    TrialState state = TRIAL_OPEN;
+    while (state == TRIAL_OPEN) {
+        state = TRIAL_PASSED;
+        for (size_t i = 0; state != TRIAL_FAILED && i < turns->count; i++) {
+            state = worse_of(state, run_stretch(turns, i, metrics[i]));
         }
     }
-    return GROUND_TRIAL_PASSED;
+    return state == TRIAL_PASSED ? GROUND_TRIAL_PASSED : GROUND_TRIAL_FAILED;
 }
 
 Ground trial_run(Turns *turns) {

@@ -53,12 +53,15 @@ static bool passes_trial(Host *host) {
             metrics[turn].block_end[i % TRIAL_BLOCK_END] = repeat(host, turn ^ first_level);
         }
     }
-    for (size_t turn = 0; turn < (size_t)2 * TRIAL_CYCLES; turn++) {
+    TrialState states[2] = {TRIAL_OPEN, TRIAL_OPEN};
+    for (size_t turn = 0; turn % 2 || states[0] != TRIAL_PASSED || states[1] != TRIAL_PASSED; turn++) {
         double stretch[TRIAL_STRETCH];
         for (size_t i = 0; i < TRIAL_STRETCH; i++) {
             stretch[i] = repeat(host, turn % 2 ^ first_level);
         }
-        if (!trial_add_stretch(&metrics[turn % 2], stretch[0], stretch[TRIAL_STRETCH - 1], tolerance)) {
+        states[turn % 2] =
+            trial_add_stretch(&metrics[turn % 2], stretch[0], stretch[TRIAL_STRETCH - 1], tolerance);
+        if (states[turn % 2] == TRIAL_FAILED) {
             return false;
         }
     }
@@ -152,8 +155,7 @@ static void carry_over_misleads_slices(void **state) {
 static void a_trial_passes_cells_that_leave_nothing(void **state) {
     (void)state;
     assert_true(share_of_passed_trials((World){.noise = 0.002}) >= 0.99);
-    /* A burst that covers the end of a block, or all late stretches, looks like a state that lingers. */
-    assert_true(share_of_passed_trials((World){.step = 0.25, .noise = 0.002}) >= 0.6);
+    assert_true(share_of_passed_trials((World){.step = 0.25, .noise = 0.002}) >= 0.8);
 }
 
 static void a_trial_refuses_carry_over_beyond_the_tolerance(void **state) {

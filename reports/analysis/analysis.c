@@ -262,8 +262,7 @@ KernelResources resources_of(const ExperimentRecord *experiment, const CellRecor
 }
 
 double value_with_role(const CellResult *cell, MetricRole role) {
-    const MetricResult *result = metric_with_role(cell, role);
-    return result->record ? result->outcome.estimate.value : NAN;
+    return metric_with_role(cell, role)->outcome.estimate.value;
 }
 
 /* A call that waits for its own work returns a little after that, and is not held up by the host. */
@@ -276,6 +275,13 @@ bool is_bound_by_launching(const CellResult *cell) {
 bool wall_time_disagrees(const CellResult *cell) {
     Verdict own = main_outcome(cell)->verdict;
     Verdict by_wall = metric_with_role(cell, ROLE_WALL_TIME)->outcome.verdict;
-    return (own == VERDICT_BETTER && by_wall == VERDICT_WORSE) ||
-           (own == VERDICT_WORSE && by_wall == VERDICT_BETTER);
+    return verdict_is_difference(own) && verdict_is_difference(by_wall) && own != by_wall;
+}
+
+size_t measured_comparisons(const ExperimentResult *experiment) {
+    size_t count = 0;
+    for (size_t c = 0; c < experiment->record->comparison_count; c++) {
+        count += experiment->comparisons[c].measured > 0;
+    }
+    return count;
 }

@@ -58,6 +58,9 @@ ExperimentResult analyse_experiment(Arena *arena, const ExperimentRecord *experi
 ComparisonResult analyse_comparison(Arena *arena, const ComparisonRecord *comparison, size_t round_count,
                                     double tolerance);
 
+/* How many of its comparisons have a figure. */
+size_t measured_comparisons(const ExperimentResult *experiment);
+
 /* Whether its figure is the GPU's time alone, and a call keeps the host for longer than that. */
 bool is_bound_by_launching(const CellResult *cell);
 

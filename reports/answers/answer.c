@@ -21,8 +21,7 @@ static bool find_sweep(const Telling *telling, const ComparisonResult *compariso
     const char *variable = telling->experiment->variable;
     bool differs = !has_verdicts(comparison);
     for (size_t i = 0; i < comparison->record->cell_count; i++) {
-        Verdict verdict = main_outcome(&comparison->cells[i])->verdict;
-        differs |= verdict == VERDICT_BETTER || verdict == VERDICT_WORSE;
+        differs |= verdict_is_difference(main_outcome(&comparison->cells[i])->verdict);
     }
     bool has_sizes = text_equal(comparison->record->cells->traits.parameters[ASPECT_SIZE], variable);
     return differs && (has_sizes || comparison->measured >= LEAST_LEVELS_OF_A_SWEEP) &&
@@ -81,14 +80,6 @@ static const char *answer_comparison(Arena *arena, const ExperimentRecord *exper
     say_doubts(&telling, comparison, 1);
     say_meaning(&telling, comparison);
     return telling.text;
-}
-
-static size_t measured_comparisons(const ExperimentResult *experiment) {
-    size_t count = 0;
-    for (size_t c = 0; c < experiment->record->comparison_count; c++) {
-        count += experiment->comparisons[c].measured > 0;
-    }
-    return count;
 }
 
 static bool has_single_cells(const ExperimentResult *experiment) {

@@ -43,7 +43,7 @@ static void obey_table(const ComparisonResult *comparison, const CellResult *bes
     for (const CellResult *cell = comparison->cells;
          cell < comparison->cells + comparison->record->cell_count; cell++) {
         Verdict verdict = main_outcome(cell)->verdict;
-        if (verdict == VERDICT_WORSE || verdict == VERDICT_BETTER) {
+        if (verdict_is_difference(verdict)) {
             rankings[(verdict == VERDICT_WORSE ? cell : cell->baseline) - comparison->cells].standing =
                 STANDING_BEHIND;
         }

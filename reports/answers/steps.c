@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-static bool is_step(const CellResult *cell) {
-    Verdict verdict = main_outcome(cell)->verdict;
-    return verdict == VERDICT_BETTER || verdict == VERDICT_WORSE;
-}
-
 /* Against the level before; NULL without a verdict. */
 static const char *step_remark(Arena *arena, const CellResult *cell) {
     const char *factor = gap_factor(arena, cell);
@@ -46,8 +41,9 @@ static void put_each_step(Telling *telling, Cells steps) {
 
 static double step_size(const CellResult *cell) {
     const LevelOutcome *outcome = main_outcome(cell);
-    return !is_step(cell) ? -1
-                          : fabs(outcome->geometric ? log(outcome->change.value) : outcome->change.value);
+    return !verdict_is_difference(outcome->verdict)
+               ? -1
+               : fabs(outcome->geometric ? log(outcome->change.value) : outcome->change.value);
 }
 
 /* The two ends, and the two largest steps between them. */

@@ -285,7 +285,7 @@ const char *verb_for(const CellResult *cell, size_t count) {
 static bool has_gap(const CellResult *cell) {
     const LevelOutcome *outcome = main_outcome(cell);
     return outcome->geometric && main_metric(cell)->traits.role != ROLE_OVERLAP &&
-           (outcome->verdict == VERDICT_BETTER || outcome->verdict == VERDICT_WORSE);
+           verdict_is_difference(outcome->verdict);
 }
 
 const char *gap_factor(Arena *arena, const CellResult *cell) {

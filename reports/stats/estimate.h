@@ -20,6 +20,10 @@ typedef enum {
     VERDICT_COUNT
 } Verdict;
 
+static inline bool verdict_is_difference(Verdict verdict) {
+    return verdict == VERDICT_BETTER || verdict == VERDICT_WORSE;
+}
+
 /* As reports spell them. That of VERDICT_NONE is NULL. */
 extern const char *const verdict_names[VERDICT_COUNT];
 

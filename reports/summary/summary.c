@@ -24,15 +24,6 @@ static void add_findings(Arena *arena, Findings *all, Findings findings, Diagnos
     }
 }
 
-static bool has_figures(const ExperimentResult *experiment) {
-    for (size_t c = 0; c < experiment->record->comparison_count; c++) {
-        if (experiment->comparisons[c].measured > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static Point point_on_experiment(Arena *arena, const ExperimentResult *experiment, const char *label,
                                  Diagnoses diagnoses) {
     const ExperimentRecord *record = experiment->record;
@@ -48,7 +39,7 @@ static Point point_on_experiment(Arena *arena, const ExperimentResult *experimen
 
     point.texts[2] = told ? told : answer_in_brief(arena, experiment, DETAIL_LEAST);
     point.texts[3] = told ? told : answer_in_brief(arena, experiment, DETAIL_BARE);
-    bool is_asked = !record->note && has_figures(experiment);
+    bool is_asked = !record->note && measured_comparisons(experiment) > 0;
     const char *question = is_asked ? record->question : NULL;
     point.texts[1] = text_append(arena, question, " ", point.texts[2]);
     point.texts[0] =
@@ -60,7 +51,7 @@ static Point point_on_experiment(Arena *arena, const ExperimentResult *experimen
 /* Experiments that were skipped for one cause, or have nothing to compare, share a point. */
 static void add_answer(Arena *arena, Points *points, Point point) {
     Point *last = &points->items[points->count - 1];
-    bool may_share = point.experiment->record->note || !has_figures(point.experiment);
+    bool may_share = point.experiment->record->note || measured_comparisons(point.experiment) == 0;
     if (last->experiment && may_share && text_equal(last->texts[0], point.texts[0])) {
         last->label = text_append(arena, last->label, ", ", point.label);
     } else {
